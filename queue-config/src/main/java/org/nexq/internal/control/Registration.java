@@ -1,0 +1,68 @@
+package org.nexq.internal.control;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.nexq.internal.envelope.Entrance;
+import org.nexq.internal.envelope.Event;
+
+/**
+ * What a worker serves. The newest worker to become active decides its pool's routes.
+ *
+ * @param startedAtMs the process's start time, which tells it from another with its pid in another namespace
+ * @param generation raised by each reload; 0 for a worker started by hand, which reloads leave alone
+ * @param standby gets no work until its generation is promoted
+ * @param threads how many blocking handlers and events it can run at once
+ */
+public record Registration(
+        int formatVersion,
+        long pid,
+        long startedAtMs,
+        String pool,
+        int generation,
+        boolean standby,
+        int threads,
+        List<Method> methods,
+        List<Listener> listeners,
+        List<Job> jobs) {
+
+    /** How many calls to non-blocking handlers a worker may hold, besides one for each thread. */
+    public static final int NON_BLOCKING_ROOM = 1024;
+
+    /** The number of slots in the worker's control page. */
+    public int slots() {
+        return threads + NON_BLOCKING_ROOM;
+    }
+
+    /** The start time of a process as {@link #startedAtMs} gives it, or 0 where the system does not tell. */
+    public static long startOf(ProcessHandle process) {
+        return process.info().startInstant().map(Instant::toEpochMilli).orElse(0L);
+    }
+
+    /** An RMC method. Verbose RMC finds it by its two names. */
+    public record Method(
+            int protocol,
+            int method,
+            String protocolName,
+            String methodName,
+            String plugin,
+            Set<Entrance> entrances,
+            boolean oneWay,
+            boolean nonBlocking,
+            @Nullable String serialGroup) {}
+
+    /** A plugin's wish for one type of event. */
+    public record Listener(
+            String plugin, Event.Type type, @Nullable String serialGroup) {}
+
+    /** A job that is due {@code periodMs} after it was first registered, and that long after each later start. */
+    public record Job(
+            String plugin,
+            String name,
+            long periodMs,
+            @Nullable String serialGroup) {}
+
+    /** The front's reply. From here on the socket carries only doorbell bytes, of any value. */
+    public record Accepted(String laneDirectory) {}
+}

@@ -1,0 +1,101 @@
+package org.nexq.internal.envelope;
+
+import java.util.List;
+
+/** How a call or an event ended, with its whole outbox, read in place like a {@link CallEnvelope}. */
+public final class ResultEnvelope {
+    private static final int SUCCESS = 0;
+    private static final int ERROR_BIT = 0x80000000;
+
+    private byte[] array = new byte[0];
+    private int slot;
+    private long ticket;
+    private long laneDelayNs;
+    private int error;
+    private String cause = "";
+    private List<Effect> effects = List.of();
+    private int bodyOffset;
+    private int bodyLength;
+
+    /**
+     * Writes a success up to its body, which follows by {@link EnvelopeWriter#bytes(byte[], int, int)} and is empty
+     * for an event or a one-way method.
+     *
+     * @param laneDelayNs from the timestamp of the request's batch until its handler started
+     */
+    public static EnvelopeWriter beginSuccess(
+            EnvelopeWriter out, int slot, long ticket, long laneDelayNs, List<Effect> effects) {
+        begin(out, slot, ticket, laneDelayNs, SUCCESS);
+        return effects.isEmpty() ? out.number(0) : out.list(effects, Effect::write);
+    }
+
+    /**
+     * Writes a failure, which has no outbox.
+     *
+     * @param error the RMC result code
+     * @param cause for operators, such as the exception that the handler threw; empty for an error that it chose
+     */
+    public static EnvelopeWriter failure(
+            EnvelopeWriter out, int slot, long ticket, long laneDelayNs, int error, String cause) {
+        return begin(out, slot, ticket, laneDelayNs, error | ERROR_BIT).text(cause);
+    }
+
+    private static EnvelopeWriter begin(EnvelopeWriter out, int slot, long ticket, long laneDelayNs, int error) {
+        out.reset().constant(Kind.RESULT).integer(slot).number(ticket);
+        return out.number(Math.max(0, laneDelayNs)).integer(error);
+    }
+
+    /** Reads what follows the {@link Kind}. */
+    public ResultEnvelope read(EnvelopeReader in) {
+        array = in.array();
+        slot = in.upTo(Integer.MAX_VALUE);
+        ticket = in.number();
+        laneDelayNs = in.number();
+        error = in.integer();
+        cause = failed() ? in.text() : "";
+        effects = failed() ? List.of() : in.list(Effect::read);
+        bodyLength = failed() ? 0 : in.length();
+        bodyOffset = in.skip(bodyLength);
+        return this;
+    }
+
+    public int slot() {
+        return slot;
+    }
+
+    public long ticket() {
+        return ticket;
+    }
+
+    public long laneDelayNs() {
+        return laneDelayNs;
+    }
+
+    public boolean failed() {
+        return error != SUCCESS;
+    }
+
+    public int error() {
+        return error;
+    }
+
+    public String cause() {
+        return cause;
+    }
+
+    public List<Effect> effects() {
+        return effects;
+    }
+
+    public byte[] array() {
+        return array;
+    }
+
+    public int bodyOffset() {
+        return bodyOffset;
+    }
+
+    public int bodyLength() {
+        return bodyLength;
+    }
+}

@@ -1,0 +1,57 @@
+package org.nexq.internal.envelope;
+
+import java.util.List;
+
+/** Every message from a worker but a result. */
+public sealed interface ToFront {
+    /** Replaces what {@code out} holds with this envelope. */
+    EnvelopeWriter encode(EnvelopeWriter out);
+
+    /** Reads what follows the {@link Kind}. */
+    static ToFront read(EnvelopeReader in) {
+        int tag = in.integer();
+        return switch (tag) {
+            case 0 -> new Ask(in.number(), Query.read(in));
+            case 1 -> new Apply(in.list(Effect::read));
+            case 2 -> new Stats(in.number(), in.number(), in.list(Metric::read));
+            case 3 -> new Leaving();
+            default -> throw EnvelopeReader.unknown("message to the front", tag);
+        };
+    }
+
+    private static EnvelopeWriter begin(EnvelopeWriter out, int tag) {
+        return out.reset().constant(Kind.TO_FRONT).integer(tag);
+    }
+
+    record Ask(long queryId, Query query) implements ToFront {
+        @Override
+        public EnvelopeWriter encode(EnvelopeWriter out) {
+            query.write(begin(out, 0).number(queryId));
+            return out;
+        }
+    }
+
+    /** Effects that belong to no call. */
+    record Apply(List<Effect> effects) implements ToFront {
+        @Override
+        public EnvelopeWriter encode(EnvelopeWriter out) {
+            return begin(out, 1).list(effects, Effect::write);
+        }
+    }
+
+    /** The worker's own figures and its plugins', each counted since it started. */
+    record Stats(long cpuNs, long heapBytes, List<Metric> metrics) implements ToFront {
+        @Override
+        public EnvelopeWriter encode(EnvelopeWriter out) {
+            return begin(out, 2).number(cpuNs).number(heapBytes).list(metrics, Metric::write);
+        }
+    }
+
+    /** The worker wants to stop. It serves on until {@link ToWorker.Exit}. */
+    record Leaving() implements ToFront {
+        @Override
+        public EnvelopeWriter encode(EnvelopeWriter out) {
+            return begin(out, 3);
+        }
+    }
+}
