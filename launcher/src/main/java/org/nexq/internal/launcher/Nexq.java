@@ -1,0 +1,102 @@
+package org.nexq.internal.launcher;
+
+import java.util.List;
+import org.nexq.internal.launcher.process.Installation;
+import org.nexq.internal.process.Failure;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The root command, and the one place where a failure becomes a sentence and an exit code. */
+@Command(
+        name = "nexq",
+        description = "Runs and operates a PRUDP/NEX game server.",
+        synopsisSubcommandLabel = "COMMAND",
+        versionProvider = Nexq.Version.class,
+        footer = "%nExit codes: 0 success, 1 failure at run time, 2 bad usage or config.")
+public final class Nexq {
+    /** In the order of the help text. */
+    private static final List<Class<?>> COMMANDS = List.of();
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
+
+    private Nexq() {}
+
+    public static void main(String[] args) {
+        System.exit(commandLine(args).execute(args));
+    }
+
+    static CommandLine commandLine(String... args) {
+        var root = new CommandLine(new Nexq());
+        commandsFor(args).forEach(root::addSubcommand);
+        return root.setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setUsageHelpWidth(100)
+                .setParameterExceptionHandler(Nexq::badUsage)
+                .setExecutionExceptionHandler(Nexq::failed);
+    }
+
+    /** Picocli reflects on each command that it is given, so it gets the others only when it may have to list them. */
+    private static List<Class<?>> commandsFor(String[] args) {
+        if (args.length > 0 && !args[0].equals("completion")) {
+            for (Class<?> command : COMMANDS) {
+                if (command.getAnnotation(Command.class).name().equals(args[0])) {
+                    return List.of(command);
+                }
+            }
+        }
+        return COMMANDS;
+    }
+
+    private static int badUsage(ParameterException e, String[] args) {
+        CommandLine command = e.getCommandLine();
+        if (args.length == 0) {
+            command.usage(command.getErr());
+            return Failure.USAGE;
+        }
+        String problem = String.valueOf(e.getMessage());
+        String advice = "See '" + command.getCommandSpec().qualifiedName() + " --help'.";
+        if (e instanceof UnmatchedArgumentException unmatched) {
+            if (command.getParent() == null && !unmatched.isUnknownOption()) {
+                problem = "Unknown command: '" + unmatched.getUnmatched().get(0) + "'";
+            }
+            if (!unmatched.getSuggestions().isEmpty()) {
+                advice = "Did you mean '" + unmatched.getSuggestions().get(0) + "'? " + advice;
+            }
+        }
+        command.getErr().println("nexq: " + problem + (problem.endsWith(".") ? " " : ". ") + advice);
+        return Failure.USAGE;
+    }
+
+    private static int failed(Exception e, CommandLine command, ParseResult parsed) {
+        Failure failure = e instanceof Failure known ? known : Failure.runtime("The command failed", e);
+        command.getErr().println("nexq: " + failure.sentence());
+        if (System.getenv("NEXQ_DEBUG") != null) {
+            e.printStackTrace(command.getErr());
+        }
+        return failure.exitCode();
+    }
+
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"nexq " + Installation.version() + " (Java " + Runtime.version() + ")"};
+        }
+    }
+}
