@@ -1,0 +1,157 @@
+package org.nexq.internal.lane;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.nexq.internal.lane.ControlPage.Counter;
+
+/**
+ * Makes the segments of both queues of a lane, and gives up those that have been read.
+ *
+ * <p>Opening a Chronicle Queue takes a file lock. The front opens each segment before the worker learns of it, so a
+ * frozen worker cannot hold the front up.
+ */
+final class FrontSupply extends Supply {
+    /** The segment that the reader is in, and one more. This bounds a queue's unread bytes. */
+    private static final int SEGMENTS_PER_QUEUE = 2;
+
+    /** A lane starts small, since many never fill a segment. */
+    private static final int FIRST_BLOCK_BYTES = 512 << 10;
+
+    private static final int MAX_BLOCK_BYTES = 4 << 20;
+
+    private final Path directory;
+    private final ControlPage page;
+    private final long laneBytes;
+    private final DiskBudget budget;
+    private final Consumer<FrontSupply> keeper;
+    /** For each queue, the sizes of the segments that its reader has not finished, oldest first. */
+    private final List<Deque<Long>> unread = List.of(new ArrayDeque<>(), new ArrayDeque<>());
+
+    private int retained;
+    private volatile boolean starved;
+
+    FrontSupply(
+            Path directory,
+            ControlPage page,
+            long laneBytes,
+            DiskBudget budget,
+            Executor background,
+            Runnable wakeUp,
+            Consumer<FrontSupply> keeper) {
+        super(background, wakeUp);
+        this.directory = directory;
+        this.page = page;
+        this.laneBytes = laneBytes;
+        this.budget = budget;
+        this.keeper = keeper;
+    }
+
+    @Override
+    boolean starved() {
+        return starved;
+    }
+
+    @Override
+    void refill() {
+        keeper.accept(this);
+    }
+
+    /** Gives up what has been read and makes what is missing. After a failure the lane is starved until a success. */
+    void roll() throws IOException {
+        boolean changed = starved;
+        try {
+            for (Direction queue : Direction.values()) {
+                while (!unread(queue).isEmpty() && oldest(queue) < page.get(queue, Counter.SEGMENTS_READ)) {
+                    retain(queue);
+                }
+            }
+            // Each queue gets its one essential segment before either gets a spare.
+            for (int wanted = 1; wanted <= SEGMENTS_PER_QUEUE; wanted++) {
+                for (Direction queue : Direction.values()) {
+                    changed |= unread(queue).size() < wanted && make(queue);
+                }
+            }
+            starved = false;
+        } catch (IOException e) {
+            starved = true;
+            throw e;
+        } finally {
+            if (changed) {
+                wakeUp();
+            }
+        }
+    }
+
+    private boolean make(Direction queue) throws IOException {
+        long number = page.get(queue, Counter.SEGMENTS_MADE);
+        int wanted = number < SEGMENTS_PER_QUEUE ? FIRST_BLOCK_BYTES : MAX_BLOCK_BYTES;
+        int blockBytes = budget.reserveSegment(wanted, unread(queue).isEmpty());
+        if (blockBytes == 0) {
+            return false;
+        }
+        Path path = queue.segment(directory, number);
+        try {
+            Segment.Use use = queue == Direction.REQUEST ? Segment.Use.WRITE : Segment.Use.READ;
+            deliver(queue, Segment.create(path, blockBytes, use));
+        } catch (IOException e) {
+            budget.delete(path, Segment.bytesFor(blockBytes));
+            throw e;
+        }
+        unread(queue).add(Segment.bytesFor(blockBytes));
+        page.anchorClock();
+        page.countSegment(queue, Counter.SEGMENTS_MADE);
+        return true;
+    }
+
+    /** What the worker read or wrote is kept for a while: it shows what a lost worker was doing. */
+    @Override
+    void release() {
+        super.release();
+        for (Direction queue : Direction.values()) {
+            while (!unread(queue).isEmpty() && oldest(queue) <= page.get(queue, Counter.SEGMENTS_READ)) {
+                retain(queue);
+            }
+            for (long number = oldest(queue); !unread(queue).isEmpty(); number++) {
+                budget.delete(queue.segment(directory, number), unread(queue).remove());
+            }
+        }
+        page.markClosed();
+        starved = false;
+        budget.laneClosed();
+        removeIfEmpty();
+        keeper.accept(this);
+    }
+
+    boolean closed() {
+        return page.closed();
+    }
+
+    private void retain(Direction queue) {
+        long number = oldest(queue);
+        retained++;
+        budget.retain(queue.segment(directory, number), unread(queue).remove(), () -> {
+            page.set(queue, Counter.SEGMENTS_DELETED, number + 1);
+            retained--;
+            removeIfEmpty();
+        });
+    }
+
+    private void removeIfEmpty() {
+        if (retained == 0 && page.closed()) {
+            budget.delete(directory, laneBytes);
+        }
+    }
+
+    private long oldest(Direction queue) {
+        return page.get(queue, Counter.SEGMENTS_MADE) - unread(queue).size();
+    }
+
+    private Deque<Long> unread(Direction queue) {
+        return unread.get(queue.ordinal());
+    }
+}

@@ -1,0 +1,165 @@
+package org.nexq.internal.lane;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The front's lanes on disk. One background thread does all that touches a directory. */
+public final class LaneStore implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(LaneStore.class);
+    private static final int DIRECTORY_BYTES = 4096;
+    private static final long RETRY_MS = 250;
+    private static final long CLOSE_TIMEOUT_S = 5;
+
+    /**
+     * The {@code queue} section of the config.
+     *
+     * @param maxBytes what all lanes together may take on disk
+     * @param historyBytes how much of that may be messages that have been read
+     * @param spin how long an end keeps polling after its last message before it sleeps
+     */
+    public record Limits(long maxBytes, long historyBytes, Duration spin) {}
+
+    private final Path root;
+    private final Limits limits;
+    private final Runnable wakeUp;
+    private final DiskBudget budget;
+    private final ScheduledExecutorService background = Supply.backgroundThread();
+    private final Set<FrontSupply> starved = new LinkedHashSet<>();
+    private boolean retryScheduled;
+    private volatile boolean diskFull;
+
+    LaneStore(Path root, Limits limits, Runnable wakeUp, DiskBudget.FreeSpace freeSpace) {
+        this.root = root;
+        this.limits = limits;
+        this.wakeUp = wakeUp;
+        this.budget = new DiskBudget(limits.maxBytes(), limits.historyBytes(), freeSpace);
+        background.execute(Lane::preload);
+    }
+
+    /**
+     * Empties the directory of what an earlier run left there. The caller holds the state directory's lock.
+     *
+     * @param wakeUp makes the front's loop take a turn; called from the background thread
+     */
+    public static LaneStore open(Path root, Limits limits, Runnable wakeUp) throws IOException {
+        // The directory itself stays, since it may be a mount point or a link to one.
+        if (!Files.isDirectory(root)) {
+            Files.createDirectories(root);
+        }
+        Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
+        for (Path lane : Lane.list(root)) {
+            DiskBudget.deleteTree(lane);
+        }
+        return new LaneStore(root, limits, wakeUp, Files.getFileStore(root)::getUsableSpace);
+    }
+
+    /**
+     * Makes a lane in a fresh directory. The future completes on the background thread: with the front's end, or with
+     * an {@link IOException} whose message says why there is no room.
+     *
+     * @param slots how many calls the worker may have in flight
+     */
+    public CompletableFuture<Lane> create(int slots) {
+        CompletableFuture<Lane> lane = new CompletableFuture<>();
+        background.execute(() -> {
+            try {
+                lane.complete(make(slots));
+            } catch (IOException | RuntimeException | LinkageError e) {
+                lane.completeExceptionally(e);
+            }
+        });
+        return lane;
+    }
+
+    /** What all lanes take on disk, history included. */
+    public long usedBytes() {
+        return budget.usedBytes();
+    }
+
+    /** Whether some lane has no room because a segment could not be made. The store logs that, and keeps trying. */
+    public boolean diskFull() {
+        return diskFull;
+    }
+
+    /** Waits until the lanes that have been closed are put away. Their history stays until the next start. */
+    @Override
+    public void close() {
+        background.shutdown();
+        try {
+            background.awaitTermination(CLOSE_TIMEOUT_S, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private Lane make(int slots) throws IOException {
+        long laneBytes = (long) DIRECTORY_BYTES + ControlPage.bytesFor(slots);
+        Path directory = Files.createTempDirectory(root, Lane.DIRECTORY_PREFIX);
+        try {
+            budget.reserveLane(laneBytes);
+        } catch (IOException e) {
+            budget.delete(directory, 0);
+            throw e;
+        }
+        FrontSupply supply = null;
+        try {
+            ControlPage page =
+                    ControlPage.create(directory, slots, limits.spin().toNanos());
+            supply = new FrontSupply(directory, page, laneBytes, budget, background, wakeUp, this::tend);
+            supply.roll();
+            return new Lane(directory, page, Direction.REQUEST, supply);
+        } catch (IOException e) {
+            if (supply != null) {
+                supply.release();
+            } else {
+                budget.laneClosed();
+                budget.delete(directory, laneBytes);
+            }
+            throw new IOException("No lane can be made in " + root + ": " + e.getMessage() + ".", e);
+        }
+    }
+
+    private void tend(FrontSupply supply) {
+        try {
+            if (!supply.closed()) {
+                supply.roll();
+            }
+            starved.remove(supply);
+            if (diskFull && starved.isEmpty()) {
+                diskFull = false;
+                LOG.info("The queues in {} have room again.", root);
+            }
+        } catch (IOException e) {
+            starved.add(supply);
+            if (!diskFull) {
+                diskFull = true;
+                LOG.error("The queues in {} cannot grow: {}. Calls are refused until they can.", root, e.getMessage());
+            }
+            scheduleRetry();
+        }
+    }
+
+    /** Nothing announces that a disk has room again, so this is the one place that polls. */
+    private void scheduleRetry() {
+        if (!retryScheduled) {
+            retryScheduled = true;
+            background.schedule(this::retry, RETRY_MS, TimeUnit.MILLISECONDS);
+        }
+    }
+
+    private void retry() {
+        retryScheduled = false;
+        List.copyOf(starved).forEach(this::tend);
+    }
+}

@@ -1,0 +1,63 @@
+package org.nexq.internal.lane;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.ExecutorService;
+import org.jspecify.annotations.Nullable;
+import org.nexq.internal.lane.ControlPage.Counter;
+
+/** Opens the segments that the front has made. */
+final class WorkerSupply extends Supply {
+    private final Path directory;
+    private final ControlPage page;
+    private final ExecutorService background;
+    private volatile @Nullable IOException failure;
+
+    WorkerSupply(Path directory, ControlPage page, ExecutorService background, Runnable wakeUp) {
+        super(background, wakeUp);
+        this.directory = directory;
+        this.page = page;
+        this.background = background;
+    }
+
+    @Override
+    @Nullable
+    Segment take(Direction queue) {
+        Segment segment = super.take(queue);
+        IOException cause = failure;
+        if (segment == null && cause != null) {
+            throw new LaneException("The lane " + directory + " has lost a segment", cause);
+        }
+        return segment;
+    }
+
+    @Override
+    void refill() {
+        try {
+            if (open(Direction.REQUEST) | open(Direction.RETURN)) {
+                wakeUp();
+            }
+        } catch (IOException e) {
+            failure = e;
+            wakeUp();
+        }
+    }
+
+    /** Opens the queue's new segments, and says whether there were any. */
+    boolean open(Direction queue) throws IOException {
+        long first = page.get(queue, Counter.SEGMENTS_OPENED);
+        long next = first;
+        while (next < page.get(queue, Counter.SEGMENTS_MADE) && !page.closed()) {
+            Segment.Use use = queue == Direction.RETURN ? Segment.Use.WRITE : Segment.Use.READ;
+            deliver(queue, Segment.open(queue.segment(directory, next), use));
+            page.set(queue, Counter.SEGMENTS_OPENED, ++next);
+        }
+        return next > first;
+    }
+
+    @Override
+    void close() {
+        super.close();
+        background.shutdown();
+    }
+}
