@@ -1,0 +1,59 @@
+package org.nexq.internal.config;
+
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Lays the {@code --set} options over the file, and binds the result. */
+final class ConfigLoader {
+    private static final String DEMO_PLUGINS = "plugins=[auth, secure, example]";
+
+    private ConfigLoader() {}
+
+    static Config load(
+            @Nullable Path file, @Nullable Path origin, List<String> overrides, Map<String, String> environment) {
+        Value document = file == null
+                ? override(new Value.Absent("The default config"), DEMO_PLUGINS, environment)
+                : YamlReader.readFile(file, String.valueOf(origin), environment);
+        for (String override : overrides) {
+            document = override(document, override, environment);
+        }
+        Path directory = origin == null ? Path.of("") : origin.resolveSibling("");
+        return new Binder(directory.toAbsolutePath()).bind(document, "", Config.class, null);
+    }
+
+    private static Value override(Value document, String override, Map<String, String> environment) {
+        int equals = override.indexOf('=');
+        String key = (equals < 0 ? override : override.substring(0, equals)).strip();
+        String place = "--set " + key;
+        if (equals < 0 || key.isEmpty()) {
+            throw new ConfigException(place, "write KEY=VALUE, as in --set listen.auth-port=7000");
+        }
+        // A logger's name has dots of its own.
+        List<String> path = List.of(key.split("\\.", key.startsWith("log.levels.") ? 3 : -1));
+        return with(document, path, YamlReader.readValue(override.substring(equals + 1), place, environment), true);
+    }
+
+    private static Value with(@Nullable Value parent, List<String> path, Value value, boolean root) {
+        if (path.isEmpty()) {
+            return value;
+        }
+        if (root && !(parent instanceof Value.Mapping || parent instanceof Value.Absent) && parent != null) {
+            return parent; // The binder says what is wrong with the file.
+        }
+        Map<String, Value> entries = new LinkedHashMap<>();
+        String place = root && parent != null ? parent.place() : value.place();
+        if (parent instanceof Value.Mapping mapping) {
+            entries.putAll(mapping.entries());
+            place = mapping.place();
+        }
+        String key = entries.keySet().stream()
+                .filter(typed -> Spelling.fold(typed).equals(Spelling.fold(path.get(0))))
+                .findFirst()
+                .orElse(path.get(0));
+        entries.put(key, with(entries.get(key), path.subList(1, path.size()), value, false));
+        return new Value.Mapping(place, entries);
+    }
+}

@@ -1,0 +1,79 @@
+package org.nexq.internal.config;
+
+import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The keys that a record stands for. */
+final class Keys {
+    private Keys() {}
+
+    static String nameOf(RecordComponent component) {
+        return Spelling.kebab(component.getName());
+    }
+
+    static boolean isNullable(RecordComponent component) {
+        return component.getAnnotatedType().isAnnotationPresent(Nullable.class);
+    }
+
+    static @Nullable Object valueOf(RecordComponent component, Object record) {
+        try {
+            Method accessor = component.getAccessor();
+            accessor.setAccessible(true);
+            return accessor.invoke(record);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("Cannot read " + component, e);
+        }
+    }
+
+    /** Every key of a record and of the sections in it, with dots between the names. */
+    static Map<String, RecordComponent> all(Class<?> record) {
+        Map<String, RecordComponent> keys = new LinkedHashMap<>();
+        collect(record, "", new HashSet<>(), keys);
+        return keys;
+    }
+
+    /**
+     * Finds the key that an unknown one was meant to be: the nearest in its section, unless another section has its
+     * very name, as when it is indented wrongly.
+     */
+    static Optional<String> meant(String typed, Class<?> section, String sectionPath, Class<?> root, String rootPath) {
+        List<String> siblings =
+                Arrays.stream(section.getRecordComponents()).map(Keys::nameOf).toList();
+        Optional<String> nearest = Spelling.nearest(typed, siblings);
+        String name = Spelling.fold(typed);
+        if (root.isRecord()
+                && nearest.filter(key -> Spelling.distance(name, Spelling.fold(key)) <= 1)
+                        .isEmpty()) {
+            for (String key : all(root).keySet()) {
+                if (Spelling.fold("." + key).endsWith("." + name)) {
+                    return Optional.of(join(rootPath, key));
+                }
+            }
+        }
+        return nearest.map(key -> join(sectionPath, key));
+    }
+
+    static String join(String path, String name) {
+        return path.isEmpty() || name.isEmpty() ? path + name : path + "." + name;
+    }
+
+    private static void collect(Class<?> record, String path, Set<Class<?>> open, Map<String, RecordComponent> keys) {
+        open.add(record);
+        for (RecordComponent component : record.getRecordComponents()) {
+            String key = join(path, nameOf(component));
+            keys.put(key, component);
+            if (component.getType().isRecord() && !open.contains(component.getType())) {
+                collect(component.getType(), key, open, keys);
+            }
+        }
+        open.remove(record);
+    }
+}

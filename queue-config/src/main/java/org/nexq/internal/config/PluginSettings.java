@@ -1,0 +1,49 @@
+package org.nexq.internal.config;
+
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Objects;
+import java.util.Set;
+
+/** The {@code settings} section. Each plugin's part stays as it was typed until the plugin names its record. */
+public final class PluginSettings {
+    private final Value.Mapping sections;
+    private final Path directory;
+
+    PluginSettings(Value.Mapping sections, Path directory) {
+        this.sections = sections;
+        this.directory = directory;
+    }
+
+    /**
+     * Binds a plugin's section by the config's own rules. A key that is absent keeps its value in {@code defaults}.
+     *
+     * @throws ConfigException if the section does not fit, or the record's constructor refuses it
+     */
+    public <T extends Record> T bind(String plugin, T defaults) {
+        @SuppressWarnings("unchecked") // A record's class is final.
+        Class<T> type = (Class<T>) defaults.getClass();
+        Value section = Objects.requireNonNullElse(sections.child(plugin), new Value.Absent(sections.place()));
+        return new Binder(directory).bind(section, "settings." + plugin, type, defaults);
+    }
+
+    /** Refuses a section that belongs to none of these plugins. */
+    public void requireOnly(Collection<String> plugins) {
+        sections.entries().forEach((name, section) -> {
+            if (plugins.stream().map(Spelling::fold).noneMatch(Spelling.fold(name)::equals)) {
+                throw new ConfigException(
+                        section.place(),
+                        "settings." + name + " belongs to no plugin"
+                                + Spelling.nearest(name, plugins)
+                                        .map(meant -> "; did you mean settings." + meant + "?")
+                                        .orElse(""));
+            }
+        });
+    }
+
+    /** The names of the sections, as they were typed. */
+    public Set<String> names() {
+        return Collections.unmodifiableSet(sections.entries().keySet());
+    }
+}

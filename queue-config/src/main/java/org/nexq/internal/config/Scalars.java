@@ -1,0 +1,100 @@
+package org.nexq.internal.config;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalInt;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the text of one key as that key's type. Jackson converts the types that are not named here. */
+final class Scalars {
+    private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
+    private static final Pattern WHOLE = Pattern.compile("[-+]?(\\d+|\\d{1,3}(_\\d{3})+|\\d{1,3}(,\\d{3})+)");
+
+    private final Path directory;
+
+    /** Relative paths start at {@code directory}. */
+    Scalars(Path directory) {
+        this.directory = directory;
+    }
+
+    /** Throws an {@link IllegalArgumentException} whose message says what the text must be. */
+    JsonNode read(String text, Class<?> type, @Nullable Setting setting) {
+        String word = text.strip().toLowerCase(Locale.ROOT);
+        if (type == boolean.class || type == Boolean.class) {
+            expect(word.matches("true|yes|on|false|no|off"), "true or false");
+            return JSON.booleanNode(word.matches("true|yes|on"));
+        } else if (type == int.class || type == Integer.class) {
+            return JSON.numberNode((int) whole(word, setting, Integer.MIN_VALUE, Integer.MAX_VALUE));
+        } else if (type == long.class || type == Long.class) {
+            return JSON.numberNode(whole(word, setting, Long.MIN_VALUE, Long.MAX_VALUE));
+        } else if (type == OptionalInt.class) {
+            return JSON.pojoNode(
+                    word.matches("off|no|false")
+                            ? OptionalInt.empty()
+                            : OptionalInt.of((int) whole(word, setting, Integer.MIN_VALUE, Integer.MAX_VALUE)));
+        } else if (type == Duration.class) {
+            return JSON.pojoNode(duration(word, setting));
+        } else if (type == Path.class) {
+            expect(!text.isEmpty() && text.indexOf('\0') < 0, "a path");
+            return JSON.pojoNode(directory.resolve(text).normalize());
+        } else if (type.isEnum()) {
+            return JSON.textNode(constant(word, type));
+        }
+        return JSON.textNode(text);
+    }
+
+    private static long whole(String word, @Nullable Setting setting, long least, long most) {
+        long min = setting == null ? least : setting.min();
+        long max = setting == null ? most : Math.min(most, setting.max());
+        if (setting != null && setting.bytes()) {
+            long bytes = Units.parseBytes(word).orElse(-1L);
+            expect(bytes >= 0, "a size such as 64KiB or 256MiB");
+            expect(bytes >= min, "at least " + Units.formatBytes(min));
+            expect(bytes <= max, max == most ? "less than 2GiB" : "at most " + Units.formatBytes(max));
+            return bytes;
+        }
+        boolean hex = word.matches("0x[0-9a-f]+");
+        expect(hex || WHOLE.matcher(word).matches(), "a whole number");
+        BigInteger number = hex ? new BigInteger(word.substring(2), 16) : new BigInteger(word.replaceAll("[_,]", ""));
+        boolean fits = number.bitLength() < Long.SIZE;
+        expect(
+                fits && number.longValue() >= min && number.longValue() <= max,
+                fits && max == most && number.longValue() < min ? "at least " + min : "from " + min + " to " + max);
+        return number.longValue();
+    }
+
+    private static Duration duration(String word, @Nullable Setting setting) {
+        Duration duration = Units.parseDuration(word)
+                .orElseThrow(() -> new IllegalArgumentException("a time with its unit, such as 500ms, 10s or 5m"));
+        if (setting != null) {
+            expect(duration.toMillis() >= setting.min(), "at least " + Units.format(Duration.ofMillis(setting.min())));
+            expect(duration.toDays() <= 365, "at most 365d");
+        }
+        return duration;
+    }
+
+    private static String constant(String word, Class<?> type) {
+        List<String> choices = new ArrayList<>();
+        for (Object constant : type.getEnumConstants()) {
+            String name = ((Enum<?>) constant).name();
+            if (Spelling.fold(constant.toString()).equals(Spelling.fold(word))) {
+                return name;
+            }
+            choices.add(Spelling.kebab(constant.toString()));
+        }
+        throw new IllegalArgumentException("one of " + String.join(", ", choices));
+    }
+
+    private static void expect(boolean holds, String what) {
+        if (!holds) {
+            throw new IllegalArgumentException(what);
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package org.nexq.internal.config;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.composer.Composer;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.ReaderException;
+import org.yaml.snakeyaml.reader.StreamReader;
+import org.yaml.snakeyaml.resolver.Resolver;
+
+/**
+ * Turns YAML into {@link Value}s. It uses the parser beneath Jackson's YAML format, which still knows each scalar's
+ * line and how it was typed.
+ */
+final class YamlReader {
+    private static final int MAX_DEPTH = 50;
+    private static final String QUOTE = "put quotes around text that starts with or contains punctuation";
+    private static final Pattern TAB_INDENT = Pattern.compile("^[ -]*\t");
+    private static final Pattern VARIABLE = Pattern.compile("(\\$?)\\$\\{([A-Za-z_]\\w*)(?::-([^}\n]*))?}");
+
+    /** Braces are YAML's too, so each variable hides behind private-use characters while the text is parsed. */
+    private static final Pattern HIDDEN = Pattern.compile("\uE000\uF8FE(\\d+)\uE000");
+
+    private final IntFunction<String> places;
+    private final @Nullable Map<String, String> environment;
+    private final List<String> variables = new ArrayList<>();
+
+    /** With no environment, {@code ${NAME}}, {@code null} and {@code ~} are text like any other. */
+    private YamlReader(IntFunction<String> places, @Nullable Map<String, String> environment) {
+        this.places = places;
+        this.environment = environment;
+    }
+
+    static Value readFile(Path file, String name, @Nullable Map<String, String> environment) {
+        return new YamlReader(line -> name + " line " + line, environment).read(TextFile.read(file, name));
+    }
+
+    /** Reads one value. Only a list or a mapping in brackets is YAML; anything else is text as it stands. */
+    static Value readValue(String text, String place, Map<String, String> environment) {
+        YamlReader reader = new YamlReader(line -> place, environment);
+        if (text.matches("(?s)\\[.*]|\\{.*}|\".*\"|'.*'")) {
+            return reader.read(text);
+        }
+        return text.isEmpty() ? new Value.Absent(place) : new Value.Text(place, reader.expand(text, place));
+    }
+
+    private Value read(String source) {
+        String text = hideVariables(source);
+        LoaderOptions options = new LoaderOptions();
+        options.setCodePointLimit(Integer.MAX_VALUE);
+        options.setMergeOnCompose(true);
+        try {
+            Node root = new Composer(new ParserImpl(new StreamReader(text), options), new Resolver(), options)
+                    .getSingleNode();
+            return root == null ? new Value.Absent(places.apply(1)) : convert(root, placeOf(root), 0);
+        } catch (MarkedYAMLException e) {
+            throw syntaxError(text, e);
+        } catch (ReaderException e) {
+            int line = (int) TextFile.lineAt(text, text.indexOf(e.getCodePoint()));
+            throw new ConfigException(
+                    places.apply(line), "the control character U+%04X is not allowed".formatted(e.getCodePoint()));
+        } catch (YAMLException e) {
+            throw new ConfigException(places.apply(1), "this is not valid YAML (" + e.getMessage() + ")");
+        }
+    }
+
+    /** Never quotes the line, which may hold a password. */
+    private ConfigException syntaxError(String text, MarkedYAMLException e) {
+        Mark start = e.getContextMark();
+        boolean unfinished = start != null && String.valueOf(e.getContext()).matches(".*(quoted|simple key|flow).*");
+        int line = (unfinished || e.getProblemMark() == null ? start : e.getProblemMark()).getLine();
+        String culprit = text.lines().skip(line).findFirst().orElse("");
+        String problem = String.valueOf(e.getProblem());
+        String advice;
+        if (TAB_INDENT.matcher(culprit).find() || problem.contains("(TAB)")) {
+            advice = "YAML does not allow a tab here; indent with spaces";
+        } else if (problem.contains("another document")) {
+            advice = "a second document starts here; remove the --- line";
+        } else if (problem.contains("alias") || problem.contains("cannot start any token")) {
+            advice = "this is not valid YAML; " + QUOTE;
+        } else {
+            advice = "this is not valid YAML (" + problem + "); check the indentation, and " + QUOTE;
+        }
+        return new ConfigException(places.apply(line + 1), advice);
+    }
+
+    private Value convert(Node node, String place, int depth) {
+        if (depth > MAX_DEPTH || node.isTwoStepsConstruction()) {
+            throw new ConfigException(place, "this value contains itself, or is nested too deeply");
+        } else if (node.getTag().isSecondary()) {
+            throw new ConfigException(place, "YAML reads ! as the start of a tag; " + QUOTE);
+        } else if (node instanceof SequenceNode sequence) {
+            return new Value.Sequence(
+                    place,
+                    sequence.getValue().stream()
+                            .map(item -> convert(item, placeOf(item), depth + 1))
+                            .toList());
+        } else if (node instanceof MappingNode mapping) {
+            return convertMapping(mapping, place, depth);
+        }
+        ScalarNode scalar = (ScalarNode) node;
+        String text = scalar.getValue();
+        if (scalar.isPlain() && (text.isEmpty() || (environment != null && text.matches("~|null|Null|NULL")))) {
+            return new Value.Absent(place);
+        }
+        return new Value.Text(place, expand(revealVariables(text), place));
+    }
+
+    private Value convertMapping(MappingNode mapping, String place, int depth) {
+        Map<String, Value> entries = new LinkedHashMap<>();
+        for (NodeTuple entry : mapping.getValue()) {
+            String keyPlace = placeOf(entry.getKeyNode());
+            if (!(entry.getKeyNode() instanceof ScalarNode scalar)) {
+                throw new ConfigException(keyPlace, "a key must be plain text; " + QUOTE);
+            }
+            String key = revealVariables(scalar.getValue());
+            Value first = entries.put(key, convert(entry.getValueNode(), keyPlace, depth + 1));
+            if (first != null) {
+                throw repeated(key, keyPlace, first);
+            }
+        }
+        return new Value.Mapping(place, entries);
+    }
+
+    static ConfigException repeated(String key, String place, Value first) {
+        return new ConfigException(place, "the key " + key + " is repeated; it was first set at " + first.place());
+    }
+
+    private String placeOf(Node node) {
+        return places.apply(node.getStartMark().getLine() + 1);
+    }
+
+    private String hideVariables(String text) {
+        return environment == null
+                ? text
+                : VARIABLE.matcher(text).replaceAll(variable -> {
+                    variables.add(variable.group());
+                    return "\uE000\uF8FE" + (variables.size() - 1) + "\uE000";
+                });
+    }
+
+    private String revealVariables(String text) {
+        return variables.isEmpty()
+                ? text
+                : HIDDEN.matcher(text)
+                        .replaceAll(mark -> Matcher.quoteReplacement(variables.get(Integer.parseInt(mark.group(1)))));
+    }
+
+    /** A variable's value is never parsed as YAML, so it may hold anything. */
+    private String expand(String text, String place) {
+        Map<String, String> values = environment;
+        if (values == null) {
+            return text;
+        }
+        return VARIABLE.matcher(text).replaceAll(variable -> {
+            String value = variable.group(1).isEmpty()
+                    ? values.getOrDefault(variable.group(2), variable.group(3))
+                    : variable.group().substring(1);
+            if (value == null) {
+                throw new ConfigException(place, "the environment variable " + variable.group(2) + " is not set");
+            }
+            return Matcher.quoteReplacement(value);
+        });
+    }
+}
