@@ -1,0 +1,36 @@
+package org.nexq.internal.log;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.classic.spi.Configurator;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.UnsynchronizedAppenderBase;
+import ch.qos.logback.core.spi.ContextAwareBase;
+import java.util.List;
+import org.slf4j.Logger;
+
+/** Logback finds this as a service. It spares each process the parsing of XML, unless a user has brought some. */
+public final class LogbackDefaults extends ContextAwareBase implements Configurator {
+    /** Libraries that narrate their start. */
+    private static final List<String> QUIET = List.of("io.netty", "net.openhft", "com.zaxxer", "org.flywaydb");
+
+    @Override
+    public ExecutionStatus configure(LoggerContext logback) {
+        ClassLoader loader = LogbackDefaults.class.getClassLoader();
+        if (System.getProperty("logback.configurationFile") != null || loader.getResource("logback-test.xml") != null) {
+            return ExecutionStatus.INVOKE_NEXT_IF_ANY;
+        }
+        UnsynchronizedAppenderBase<ILoggingEvent> appender = new UnsynchronizedAppenderBase<>() {
+            @Override
+            protected void append(ILoggingEvent event) {
+                Logging.append(event);
+            }
+        };
+        appender.setContext(logback);
+        appender.start();
+        logback.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(appender);
+        logback.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.INFO);
+        QUIET.forEach(name -> logback.getLogger(name).setLevel(Level.WARN));
+        return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
+    }
+}
