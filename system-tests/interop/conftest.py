@@ -1,0 +1,104 @@
+"""Fixtures. A server takes seconds to start, so a test that can share one takes `stock` or `shared`."""
+
+import contextlib
+import functools
+import os
+import signal
+from collections.abc import Callable, Generator, Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from harness import STOCK_PLUGINS, Postgres, Server
+
+TEST_SECONDS = int(os.environ.get("NEXQ_TEST_SECONDS", 240))
+
+_running: list[Server] = []
+
+
+@pytest.fixture(scope="session")
+def anyio_backend() -> str:
+    return "asyncio"
+
+
+@contextlib.contextmanager
+def _watched(server: Server) -> Iterator[Server]:
+    with server:
+        _running.append(server)
+        try:
+            yield server
+        finally:
+            _running.remove(server)
+
+
+@pytest.fixture
+def start(tmp_path: Path) -> Iterator[Callable[..., Server]]:
+    """Starts servers of the test's own. Takes the arguments of `Server` after the directory."""
+    with contextlib.ExitStack() as servers:
+
+        def start_one(*arguments: Any, **options: Any) -> Server:
+            directory = tmp_path / f"server{len(list(tmp_path.glob('server*')))}"
+            return servers.enter_context(_watched(Server(directory, *arguments, **options)))
+
+        yield start_one
+
+
+@pytest.fixture(scope="session")
+def shared(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Callable[[str], Server]]:
+    """Returns the run's one server for a preset, with every stock plugin, HPP and two workers.
+
+    Take accounts from its `new_pid`, and leave its processes alone.
+    """
+    with contextlib.ExitStack() as servers:
+
+        @functools.cache
+        def server_for(preset: str) -> Server:
+            server = Server(tmp_path_factory.mktemp(preset), preset, plugins=STOCK_PLUGINS, workers=2, hpp=True)
+            return servers.enter_context(_watched(server))
+
+        yield server_for
+
+
+@pytest.fixture(params=["wiiu", "switch"], ids=["nex3.5", "nex4.6"])
+def stock(request: pytest.FixtureRequest, shared: Callable[[str], Server]) -> Server:
+    """Runs the test against the shared servers for NEX 3.5 and NEX 4.6."""
+    return shared(request.param)
+
+
+@pytest.fixture(scope="session")
+def postgres() -> Iterator[Postgres]:
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def store(request: pytest.FixtureRequest) -> dict[str, str]:
+    """Runs the test on both databases. The value is the `config` that selects an empty one."""
+    if request.param == "sqlite":
+        return {}
+    return {"store.url": request.getfixturevalue("postgres").new_database()}
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call() -> Generator[None, None, None]:
+    """Fails a test that hangs, as NintendoClients does on a call that is never answered."""
+
+    def expire(*_: object) -> None:
+        pytest.fail(f"The test took more than {TEST_SECONDS} s")
+
+    signal.signal(signal.SIGALRM, expire)
+    signal.alarm(TEST_SECONDS)
+    try:
+        return (yield)
+    finally:
+        signal.alarm(0)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport() -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    """Shows the end of the servers' logs with a failure."""
+    report = yield
+    if report.failed:
+        report.sections.extend((f"log of {server.directory}", server.log()[-4000:]) for server in _running)
+    return report

@@ -1,0 +1,195 @@
+"""Players, made of NintendoClients' public classes."""
+
+import contextlib
+import inspect
+import os
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import anyio
+import pytest
+from anynet import tls
+from nintendo.nex import backend, common, nattraversal, notification, rmc, secure, streams
+from nintendo.nex.hpp import HppClient
+from nintendo.nex.settings import Settings
+
+from harness.server import Server, password
+
+HOST = "127.0.0.1"
+PATIENCE = 30
+
+
+@contextlib.asynccontextmanager
+async def authenticate(server: Server, settings: Settings | None = None) -> AsyncIterator[rmc.RMCClient]:
+    """Connects to the auth endpoint."""
+    _trust(server)
+    settings = settings or server.client_settings()
+    async with rmc.connect(settings, HOST, server.auth_port, context=tls.TLSContext()) as client:
+        yield client
+
+
+@contextlib.asynccontextmanager
+async def login(
+    server: Server,
+    pid: int,
+    *,
+    servers: Iterable[Any] = (),
+    settings: Settings | None = None,
+    secret: str | None = None,
+    auth_info: common.Structure | None = None,
+) -> AsyncIterator[rmc.RMCClient]:
+    """Logs in and connects to the secure endpoint. `servers` take the pushes; `secret` replaces the password."""
+    _trust(server)
+    async with (
+        backend.connect(settings or server.client_settings(), HOST, server.auth_port) as auth,
+        auth.login(str(pid), secret or password(pid), auth_info, list(servers)) as client,
+    ):
+        yield client
+
+
+def _trust(server: Server) -> None:
+    # NintendoClients makes its own TLS contexts, which read this variable when they connect.
+    if server.certificate.exists():
+        os.environ["SSL_CERT_FILE"] = str(server.certificate)
+
+
+class _LoopbackHpp(HppClient):
+    """NintendoClients' HPP client, with this server in place of Nintendo's host and certificate authority."""
+
+    def __init__(self, server: Server, pid: int, secret: str, authority: str | None) -> None:
+        settings = server.client_settings()
+        super().__init__(settings, 0, settings["nex.version"], pid, secret)
+        self.settings = settings
+        self._url = f"{HOST}:{server.hpp_port}"
+        self._context: Any = None
+        if authority:
+            self._context = tls.TLSContext()
+            self._context.set_authority(tls.TLSCertificate.load(authority, tls.TYPE_PEM))
+
+    def host(self) -> str:
+        return self._url
+
+
+def hpp(server: Server, pid: int, *, secret: str | None = None, authority: str | None = None) -> HppClient:
+    """Returns an HPP client. It speaks HTTPS if given the PEM file of a certificate to trust."""
+    return _LoopbackHpp(server, pid, secret or password(pid), authority)
+
+
+class Identity(NamedTuple):
+    pid: int
+    connection_id: int
+    worker: int
+
+
+class Diagnostics:
+    """A client for the `diagnostics` plugin, over a connection or HPP."""
+
+    PROTOCOL = 96
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+
+    async def call(self, method: int, **fields: Any) -> streams.StreamIn:
+        """Calls a method with parameters named for their types, as in `call(2, u32=100)`."""
+        request = streams.StreamOut(self._client.settings)
+        for kind, value in fields.items():
+            getattr(request, kind)(value)
+        reply = await self._client.request(self.PROTOCOL, method, request.get())
+        return streams.StreamIn(reply, self._client.settings)
+
+    async def echo(self, data: bytes) -> bytes:
+        return (await self.call(1, buffer=data)).buffer()
+
+    async def sleep(self, milliseconds: int) -> None:
+        await self.call(2, u32=milliseconds)
+
+    async def fill(self, size: int) -> bytes:
+        return (await self.call(3, u32=size)).buffer()
+
+    async def who_am_i(self) -> Identity:
+        reply = await self.call(4)
+        return Identity(reply.pid(), reply.u32(), reply.u32())
+
+    async def notify(self, target: int, kind: int, text: str) -> None:
+        await self.call(5, pid=target, u32=kind, string=text)
+
+
+class Inbox:
+    """What has been pushed to a client, in order."""
+
+    def __init__(self) -> None:
+        self.received: list[Any] = []
+
+    async def next(self) -> Any:
+        """Waits for the oldest push and removes it."""
+        await eventually(lambda: self.received)
+        return self.received.pop(0)
+
+
+class Notifications(Inbox, notification.NotificationServer):
+    def __init__(self) -> None:
+        Inbox.__init__(self)
+        notification.NotificationServer.__init__(self)
+
+    async def process_notification_event(self, client: rmc.RMCClient, event: Any) -> None:
+        self.received.append(event)
+
+
+class Probes(Inbox, nattraversal.NATTraversalServer):
+    def __init__(self) -> None:
+        Inbox.__init__(self)
+        nattraversal.NATTraversalServer.__init__(self)
+
+    async def initiate_probe(self, client: rmc.RMCClient, station: common.StationURL) -> None:
+        self.received.append(station)
+
+
+@dataclass
+class Player:
+    pid: int
+    client: rmc.RMCClient
+    connection_id: int
+    public_url: common.StationURL
+    notifications: Notifications
+    probes: Probes
+
+
+@contextlib.asynccontextmanager
+async def player(
+    server: Server, pid: int | None = None, *, servers: Iterable[Any] = (), settings: Settings | None = None
+) -> AsyncIterator[Player]:
+    """Logs in and registers as a game does, and collects notifications and NAT probes."""
+    pid = pid or server.new_pid()
+    notifications, probes = Notifications(), Probes()
+    async with login(server, pid, servers=[notifications, probes, *servers], settings=settings) as client:
+        address, port = client.local_address()
+        local = common.StationURL(address=address, port=port, sid=client.local_sid(), natm=0, natf=0)
+        registered = await secure.SecureConnectionClient(client).register([local])
+        registered.result.raise_if_error()
+        yield Player(pid, client, registered.connection_id, registered.public_station, notifications, probes)
+
+
+async def eventually(condition: Callable[[], Any], timeout: float = PATIENCE) -> Any:
+    """Waits until a function, plain or async, returns something true, and returns that."""
+    with anyio.fail_after(timeout):
+        while True:
+            result = condition()
+            if inspect.isawaitable(result):
+                result = await result
+            if result:
+                return result
+            await anyio.sleep(0.02)
+
+
+@contextlib.contextmanager
+def refused(error: str) -> Iterator[None]:
+    """Expects the RMC error of that name, also from within the task groups of a connection."""
+    with pytest.raises((common.RMCError, ExceptionGroup)) as caught:
+        yield
+    cause: BaseException = caught.value
+    while isinstance(cause, ExceptionGroup):
+        cause = cause.exceptions[0]
+    if not isinstance(cause, common.RMCError):
+        raise cause
+    assert cause.name() == error

@@ -1,0 +1,179 @@
+"""`nexq run` as a user starts it, from the built distribution."""
+
+import contextlib
+import itertools
+import json
+import os
+import signal
+import subprocess
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from nintendo.nex import settings
+
+from harness.system import family, free_port, living, wait_until
+
+ROOT = Path(__file__).resolve().parents[3]
+DISTRIBUTION = Path(os.environ.get("NEXQ_DISTRIBUTION", ROOT / "launcher/target/nexq"))
+STOCK_PLUGINS = (
+    "auth",
+    "secure",
+    "diagnostics",
+    "nat-traversal",
+    "matchmaking",
+    "ranking",
+    "utility",
+    "message-delivery",
+)
+ACCESS_KEY = "6f599f81"
+PIDS = range(1000, 2000)
+
+# Each preset's name in NintendoClients, and the NEX version that it defaults to.
+PRESETS = {
+    "wiiu": ("default", "3.5.0"),
+    "3ds": ("3ds", "2.4.3"),
+    "friends": ("friends", "1.1.0"),
+    "switch": ("switch", "4.6.0"),
+}
+
+
+def password(pid: int) -> str:
+    return f"password-{pid}"
+
+
+class Server:
+    """A supervisor with its front and workers, on free ports, with accounts for the pids 1000 to 1999.
+
+    `config` is laid over the generated nexq.yaml. Its keys may be dotted, as in `{"prudp.close-after": "3s"}`.
+    """
+
+    def __init__(
+        self,
+        directory: Path,
+        preset: str = "wiiu",
+        *,
+        nex_version: str | None = None,
+        plugins: Iterable[str] = ("auth", "secure", "diagnostics"),
+        workers: int = 1,
+        hpp: bool = False,
+        config: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.directory = directory
+        self.state = directory / "run"
+        self.config_file = directory / "nexq.yaml"
+        self.preset = preset
+        self.nex_version = nex_version or PRESETS[preset][1]
+        self.workers = workers
+        self.auth_port, self.secure_port, self.admin_port, self.hpp_port = (free_port() for _ in range(4))
+        self.process: subprocess.Popen[bytes] | None = None
+        self._unused_pids = iter(PIDS[500:])
+
+        self.config: dict[str, Any] = {"accounts": "accounts.yaml", "plugins": list(plugins)}
+        generated = {
+            "game.preset": preset,
+            "game.access-key": ACCESS_KEY,
+            "game.nex-version": nex_version,
+            "listen.auth-port": self.auth_port,
+            "listen.secure-port": None if preset == "switch" else self.secure_port,
+            "listen.admin-port": self.admin_port,
+            "listen.hpp-port": self.hpp_port if hpp else None,
+        }
+        for key, value in itertools.chain(generated.items(), (config or {}).items()):
+            if value is not None:
+                _put(self.config, key, value)
+        directory.mkdir(parents=True, exist_ok=True)
+        accounts = [{"pid": pid, "password": password(pid)} for pid in PIDS]
+        (directory / "accounts.yaml").write_text(json.dumps(accounts))
+
+    def __enter__(self) -> Self:
+        return self.start()
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def start(self) -> Self:
+        """Starts, or starts again on the same state, and waits for the `ready` line."""
+        launcher = DISTRIBUTION / "bin/nexq"
+        assert launcher.exists(), f"{launcher} is missing: build it with `mvn package -DskipTests`"
+        self.config_file.write_text(json.dumps(self.config, indent=2))
+        output = self.directory / "stdout.log"
+        with output.open("wb") as stdout, (self.directory / "stderr.log").open("ab") as stderr:
+            arguments = ["run", "--dir", self.state, "--config", self.config_file, "--workers", self.workers]
+            process = subprocess.Popen([launcher, *map(str, arguments)], stdout=stdout, stderr=stderr)
+        self.process = process
+        try:
+            wait_until(lambda: "\nready" in "\n" + output.read_text() or process.poll() is not None, "`ready`")
+            assert process.poll() is None, f"nexq run exited with {process.returncode}:\n{self.log()}"
+        except BaseException:
+            self.kill()
+            raise
+        return self
+
+    def stop(self) -> None:
+        """Sends SIGTERM, and insists on a clean exit that leaves no process."""
+        if self.process is None:
+            return
+        pids = self.pids()
+        self.process.terminate()
+        try:
+            code = self.process.wait(60)
+            assert not set(pids) & set(living()), "nexq run left processes behind"
+            assert code == 0, f"nexq run exited with {code}:\n{self.log()}"
+        finally:
+            self._kill(pids)
+
+    def kill(self) -> None:
+        """Ends every process at once with SIGKILL."""
+        self._kill(self.pids())
+
+    def pids(self) -> list[int]:
+        return family(self.process.pid) if self.process else []
+
+    def _kill(self, pids: list[int]) -> None:
+        # Frozen first, so that none has the time to notice another's end and tidy up.
+        for sent, pid in itertools.product((signal.SIGSTOP, signal.SIGKILL), set(pids) & set(living())):
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, sent)
+        if self.process:
+            self.process.wait()
+            self.process = None
+        wait_until(lambda: not set(pids) & set(living()), "the killed processes to end")
+
+    def command(self, *arguments: str, check: bool = True) -> subprocess.CompletedProcess[str]:
+        """Runs `nexq ARGUMENTS` against this server. It blocks: with clients connected, use `anyio.to_thread`."""
+        command = [str(DISTRIBUTION / "bin/nexq"), *arguments, "--dir", str(self.state)]
+        result = subprocess.run(command, capture_output=True, text=True, timeout=120)
+        assert not check or result.returncode == 0, f"{arguments} exited with {result.returncode}: {result.stderr}"
+        return result
+
+    def status(self) -> dict[str, Any]:
+        return json.loads(self.command("status", "--json").stdout)
+
+    def log(self) -> str:
+        return "".join(path.read_text(errors="replace") for path in sorted(self.directory.glob("std*.log")))
+
+    def new_pid(self) -> int:
+        """Returns an account that no other test of this server has been given, from 1500 up."""
+        return next(self._unused_pids)
+
+    @property
+    def certificate(self) -> Path:
+        """The self-signed certificate that a TLS listener makes."""
+        return self.state / "tls/cert.pem"
+
+    def client_settings(self, overrides: Mapping[str, Any] | None = None) -> settings.Settings:
+        """Returns NintendoClients' own settings for this server's preset."""
+        major, minor, patch = map(int, self.nex_version.split("."))
+        result = settings.load(PRESETS[self.preset][0])
+        result.configure(self.config["game"]["access-key"], major * 10000 + minor * 100 + patch, 0)
+        for key, value in (overrides or {}).items():
+            result[key] = value
+        return result
+
+
+def _put(config: dict[str, Any], dotted_key: str, value: Any) -> None:
+    *sections, key = dotted_key.split(".")
+    for section in sections:
+        config = config.setdefault(section, {})
+    config[key] = value

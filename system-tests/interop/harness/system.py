@@ -1,0 +1,59 @@
+"""Ports, processes and tools of the machine that the tests run on."""
+
+import itertools
+import os
+import random
+import socket
+import subprocess
+import time
+from collections.abc import Callable
+
+import pytest
+
+# Below the range from which the kernel hands out ports, so that no client takes one between a check and a bind.
+_ports = itertools.count(random.SystemRandom().randrange(20000, 31000))
+
+
+def free_port() -> int:
+    """Returns a loopback port that is free for both TCP and UDP, and never the same one twice."""
+    while True:
+        port = next(_ports)
+        with socket.socket() as tcp, socket.socket(type=socket.SOCK_DGRAM) as udp:
+            try:
+                tcp.bind(("127.0.0.1", port))
+                udp.bind(("127.0.0.1", port))
+            except OSError:
+                continue
+        return port
+
+
+def require(present: object, missing: str) -> None:
+    """Skips the test for want of a tool, or fails it under CI=true."""
+    if not present:
+        if os.environ.get("CI") == "true":
+            pytest.fail(missing)
+        pytest.skip(missing)
+
+
+def wait_until(condition: Callable[[], object], what: str, timeout: float = 90) -> None:
+    deadline = time.monotonic() + timeout
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"Waited {timeout} s for {what}")
+        time.sleep(0.05)
+
+
+def living() -> dict[int, int]:
+    """Maps each running process to its parent."""
+    table = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,state="], text=True)
+    rows = (line.split() for line in table.splitlines())
+    return {int(pid): int(parent) for pid, parent, state in rows if not state.startswith("Z")}
+
+
+def family(root: int) -> list[int]:
+    """Returns a process and all its descendants, eldest first."""
+    parents = living()
+    found = [root] if root in parents else []
+    for ancestor in found:
+        found.extend(pid for pid, parent in parents.items() if parent == ancestor)
+    return found
