@@ -1,0 +1,35 @@
+package org.nexq.model;
+
+import java.util.Map;
+
+/**
+ * What a server tells a player unasked, as the one parameter of method 1 of protocol 14. The numbers are as wide as a
+ * pid: 32 bits up to NEX 3, and 64 bits in NEX 4.
+ *
+ * @param source the player who caused it
+ * @param type a category times 1,000, plus a subtype
+ * @param param1 depends on the type; often a gathering id
+ * @param param2 depends on the type; often a pid
+ * @param text depends on the type
+ * @param param3 depends on the type; sent from NEX 3.4
+ * @param values depends on the type; sent from NEX 4.0
+ */
+@WritesRevision(value = 1, since = "4.0")
+public record NotificationEvent(
+        @Pid long source,
+        int type,
+        @Pid long param1,
+        @Pid long param2,
+        String text,
+        @Since("3.4") @Pid long param3,
+        @Since("4.0") @Revision(1) Map<String, Variant> values) {
+    /** The id of the protocol that carries these events. */
+    public static final int PROTOCOL = 14;
+    /** The id of the method that carries these events. */
+    public static final int METHOD = 1;
+
+    /** An event without the later fields. */
+    public NotificationEvent(long source, int type, long param1, long param2, String text) {
+        this(source, type, param1, param2, text, 0, Map.of());
+    }
+}

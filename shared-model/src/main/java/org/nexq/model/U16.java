@@ -1,0 +1,16 @@
+package org.nexq.model;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** An unsigned 16-bit integer, held in an {@code int}, a {@code long} or an enum. */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.TYPE_USE)
+public @interface U16 {
+    /** If set, this width holds only below that NEX version, and the next wider one from there on. */
+    String before() default "";
+}
