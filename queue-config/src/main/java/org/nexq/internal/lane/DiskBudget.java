@@ -35,7 +35,7 @@ final class DiskBudget {
         long bytes() throws IOException;
     }
 
-    private record Retained(Path path, long bytes, Runnable onDeleted) {}
+    private record Retained(long bytes, Runnable deletion) {}
 
     private final long maxBytes;
     private final long maxHistoryBytes;
@@ -95,9 +95,9 @@ final class DiskBudget {
         return blockBytes;
     }
 
-    /** Moves a segment that its reader is done with into the history. */
-    void retain(Path path, long bytes, Runnable onDeleted) {
-        history.add(new Retained(path, bytes, onDeleted));
+    /** Moves a segment that its reader is done with into the history. The deletion calls {@link #delete}. */
+    void retain(long bytes, Runnable deletion) {
+        history.add(new Retained(bytes, deletion));
         liveBytes -= bytes;
         historyBytes += bytes;
         while (historyBytes > maxHistoryBytes) {
@@ -144,8 +144,7 @@ final class DiskBudget {
         Retained oldest = history.remove();
         historyBytes -= oldest.bytes();
         liveBytes += oldest.bytes();
-        delete(oldest.path(), oldest.bytes());
-        oldest.onDeleted().run();
+        oldest.deletion().run();
     }
 
     private void add(long bytes) {

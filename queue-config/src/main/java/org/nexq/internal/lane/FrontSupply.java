@@ -32,7 +32,9 @@ final class FrontSupply extends Supply {
     /** For each queue, the sizes of the segments that its reader has not finished, oldest first. */
     private final List<Deque<Long>> unread = List.of(new ArrayDeque<>(), new ArrayDeque<>());
 
-    private int retained;
+    /** The directory stays for each segment in the history, and for the lane itself until it is closed. */
+    private int holders = 1;
+
     private volatile boolean starved;
 
     FrontSupply(
@@ -112,6 +114,7 @@ final class FrontSupply extends Supply {
     @Override
     void release() {
         super.release();
+        page.markClosed();
         for (Direction queue : Direction.values()) {
             while (!unread(queue).isEmpty() && oldest(queue) <= page.get(queue, Counter.SEGMENTS_READ)) {
                 retain(queue);
@@ -120,10 +123,8 @@ final class FrontSupply extends Supply {
                 budget.delete(queue.segment(directory, number), unread(queue).remove());
             }
         }
-        page.markClosed();
-        starved = false;
         budget.laneClosed();
-        removeIfEmpty();
+        letGo();
         keeper.accept(this);
     }
 
@@ -133,16 +134,17 @@ final class FrontSupply extends Supply {
 
     private void retain(Direction queue) {
         long number = oldest(queue);
-        retained++;
-        budget.retain(queue.segment(directory, number), unread(queue).remove(), () -> {
+        holders++;
+        long bytes = unread(queue).remove();
+        budget.retain(bytes, () -> {
             page.set(queue, Counter.SEGMENTS_DELETED, number + 1);
-            retained--;
-            removeIfEmpty();
+            budget.delete(queue.segment(directory, number), bytes);
+            letGo();
         });
     }
 
-    private void removeIfEmpty() {
-        if (retained == 0 && page.closed()) {
+    private void letGo() {
+        if (--holders == 0) {
             budget.delete(directory, laneBytes);
         }
     }

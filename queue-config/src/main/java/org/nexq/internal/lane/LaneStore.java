@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.nexq.internal.envelope.Metric;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -85,6 +86,13 @@ public final class LaneStore implements AutoCloseable {
     /** What all lanes take on disk, history included. */
     public long usedBytes() {
         return budget.usedBytes();
+    }
+
+    public List<Metric> metrics() {
+        return List.of(
+                Metric.gauge("nexq_queue_disk_bytes", "What all lanes take on disk, history included.", usedBytes()),
+                Metric.gauge("nexq_queue_disk_limit_bytes", "The setting queue.max-bytes.", limits.maxBytes()),
+                Metric.gauge("nexq_queue_disk_full", "1 while a full disk causes refusals.", diskFull ? 1 : 0));
     }
 
     /** Whether some lane has no room because a segment could not be made. The store logs that, and keeps trying. */

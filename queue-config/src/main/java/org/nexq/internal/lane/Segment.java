@@ -9,7 +9,6 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Objects;
 import net.openhft.chronicle.bytes.Bytes;
-import net.openhft.chronicle.bytes.SyncMode;
 import net.openhft.chronicle.queue.ExcerptAppender;
 import net.openhft.chronicle.queue.ExcerptTailer;
 import net.openhft.chronicle.queue.RollCycles;
@@ -55,6 +54,8 @@ final class Segment implements AutoCloseable {
         }
         // A segment that has been closed no longer holds its disk space.
         System.setProperty("background.releaser", "false");
+        // No lane is read after its machine has stopped, so nothing needs to reach the disk.
+        System.setProperty("mappedFile.defaultSyncMode", "NONE");
     }
 
     /** What a segment is opened for. */
@@ -80,7 +81,6 @@ final class Segment implements AutoCloseable {
                 // Nobody seeks, so the index is as small as Chronicle allows and never grows.
                 .indexCount(8)
                 .indexSpacing(1 << 20)
-                .syncMode(SyncMode.NONE)
                 .checkInterrupts(false)
                 .readOnly(use == Use.OBSERVE)
                 .build();
