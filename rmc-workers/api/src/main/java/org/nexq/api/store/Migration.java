@@ -40,7 +40,7 @@ public final class Migration {
     }
 
     /** Returns the statements to run on that database. */
-    public String script(Dialect dialect) {
-        return dialect == Dialect.SQLITE ? sqlite : postgresql;
+    public String script(SqlDialect dialect) {
+        return dialect == SqlDialect.SQLITE ? sqlite : postgresql;
     }
 }

@@ -44,7 +44,7 @@ public interface Sql {
     Sql readOnly();
 
     /** Returns which database this is. */
-    Dialect dialect();
+    SqlDialect dialect();
 
     /** Returns the transaction's JDBC connection, for a library such as jOOQ. Do not commit, roll back or close it. */
     Connection connection();

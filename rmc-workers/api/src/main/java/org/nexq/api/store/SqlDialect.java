@@ -1,7 +1,7 @@
 package org.nexq.api.store;
 
 /** The database behind the store, for the rare statement that the two spell differently. */
-public enum Dialect {
+public enum SqlDialect {
     /** SQLite, in the state directory. */
     SQLITE,
     /** PostgreSQL. */

@@ -1,0 +1,68 @@
+package org.nexq.internal.store;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import javax.sql.DataSource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Moves SQLite's log into the database, and so onto the disk, shortly after a commit and off the writer's turn. Left to
+ * itself, SQLite makes every hundredth commit or so wait for the disk, and leaves a quiet server's log unsynced.
+ */
+final class Checkpointer implements AutoCloseable {
+    /** The log can only start over in a pause between writers. At this length a commit makes one. */
+    static final int LOG_PAGES = 8192;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Checkpointer.class);
+    private static final long DELAY_MS = 250;
+
+    private final DataSource source;
+    private final AtomicBoolean due = new AtomicBoolean();
+    private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(1, task -> {
+        Thread checkpoints = new Thread(task, "store-checkpoints");
+        checkpoints.setDaemon(true);
+        return checkpoints;
+    });
+
+    Checkpointer(DataSource source) {
+        this.source = source;
+        thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+    }
+
+    void committed() {
+        if (due.compareAndSet(false, true)) {
+            try {
+                thread.schedule(this::checkpoint, DELAY_MS, TimeUnit.MILLISECONDS);
+            } catch (RejectedExecutionException closing) {
+                // The last connection to close makes a checkpoint.
+            }
+        }
+    }
+
+    private void checkpoint() {
+        due.set(false);
+        try (Connection connection = source.getConnection();
+                Statement statement = connection.createStatement()) {
+            statement.execute("PRAGMA wal_checkpoint(PASSIVE)");
+        } catch (SQLException e) {
+            LOG.warn("A checkpoint of the SQLite store failed: {}", e.getMessage());
+        }
+    }
+
+    /** Waits for a checkpoint under way, so that no file appears after the store has closed. */
+    @Override
+    public void close() {
+        thread.shutdown();
+        try {
+            thread.awaitTermination(5, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,179 @@
+package org.nexq.internal.store;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.nexq.api.store.Query;
+import org.nexq.api.store.Sql;
+import org.nexq.api.store.SqlDialect;
+import org.nexq.api.store.StoreException;
+import org.nexq.internal.store.Database.Lease;
+
+/**
+ * A transaction that begins at first use. Queries through {@link #readOnly} share a snapshot, which is given up when
+ * writing begins: SQLite cannot safely turn a reader into a writer.
+ */
+public final class Transaction implements Sql, AutoCloseable {
+    private final Store store;
+    private @Nullable Lease lease;
+    private boolean writing;
+    private boolean ended;
+    private @Nullable StoreException failure;
+
+    /** Work on the transaction's connection. */
+    interface Work<T> {
+        T on(Connection connection) throws SQLException;
+    }
+
+    Transaction(Store store) {
+        this.store = store;
+    }
+
+    @Override
+    public int update(String sql, @Nullable Object... arguments) {
+        return run(true, sql, BoundStatement.of(sql, arguments, dialect())::update);
+    }
+
+    @Override
+    public void batch(String sql, Iterable<? extends List<? extends @Nullable Object>> rows) {
+        run(true, sql, connection -> BoundStatement.batch(connection, sql, rows));
+    }
+
+    @Override
+    public Query query(String sql, @Nullable Object... arguments) {
+        return new JdbcQuery(this, true, BoundStatement.of(sql, arguments, dialect()));
+    }
+
+    @Override
+    public void lock(String name) {
+        run(true, "lock " + name, connection -> {
+            store.database().lock(connection, name);
+            return name;
+        });
+    }
+
+    @Override
+    public Sql readOnly() {
+        return new ReadOnly();
+    }
+
+    @Override
+    public SqlDialect dialect() {
+        return store.dialect();
+    }
+
+    @Override
+    public Connection connection() {
+        return run(true, "BEGIN", connection -> connection);
+    }
+
+    /** Commits and ends. If this throws because the connection broke, the outcome is unknown. */
+    public void commit() {
+        try {
+            checkUsable();
+            if (lease != null && writing) {
+                lease.commit();
+            }
+        } catch (SQLException e) {
+            throw Errors.of("The commit failed", e);
+        } finally {
+            close();
+        }
+    }
+
+    /** Ends, rolling back what was not committed. */
+    @Override
+    public void close() {
+        ended = true;
+        release();
+    }
+
+    <T> T run(boolean write, String sql, Work<T> work) {
+        checkUsable();
+        Connection connection = begin(write);
+        try {
+            return work.on(connection);
+        } catch (SQLException e) {
+            // PostgreSQL has already given the transaction up. SQLite is made to match.
+            failure = Errors.of("\"" + sql.strip().replaceAll("\\s+", " ") + "\" failed", e);
+            throw failure;
+        }
+    }
+
+    private Connection begin(boolean write) {
+        if (lease == null || (write && !writing)) {
+            release();
+            try {
+                lease = write ? store.database().write() : store.database().read();
+            } catch (SQLException e) {
+                throw Errors.of("The store is unavailable", e);
+            } catch (InterruptedException e) {
+                throw Errors.interrupted(e);
+            }
+            writing = write;
+        }
+        return lease.connection();
+    }
+
+    private void release() {
+        Lease held = lease;
+        lease = null;
+        if (held != null) {
+            held.release();
+        }
+    }
+
+    private void checkUsable() {
+        if (ended) {
+            throw new IllegalStateException("This transaction has ended. An Sql is valid only within its own call.");
+        }
+        if (failure != null) {
+            throw new StoreException(
+                    "An earlier statement spoiled the transaction: " + failure.getMessage(),
+                    failure.isUnavailable(),
+                    failure);
+        }
+    }
+
+    private final class ReadOnly implements Sql {
+        @Override
+        public Query query(String sql, @Nullable Object... arguments) {
+            return new JdbcQuery(Transaction.this, false, BoundStatement.of(sql, arguments, dialect()));
+        }
+
+        @Override
+        public Connection connection() {
+            return run(false, "BEGIN", connection -> connection);
+        }
+
+        @Override
+        public int update(String sql, @Nullable Object... arguments) {
+            throw refusal();
+        }
+
+        @Override
+        public void batch(String sql, Iterable<? extends List<? extends @Nullable Object>> rows) {
+            throw refusal();
+        }
+
+        @Override
+        public void lock(String name) {
+            throw refusal();
+        }
+
+        @Override
+        public Sql readOnly() {
+            return this;
+        }
+
+        @Override
+        public SqlDialect dialect() {
+            return store.dialect();
+        }
+
+        private IllegalStateException refusal() {
+            return new IllegalStateException("A read-only view can only query.");
+        }
+    }
+}
