@@ -1,0 +1,31 @@
+package org.nexq.api;
+
+import org.nexq.api.store.Sql;
+
+/** One RMC request. It is valid until its handler returns; what its methods return stays valid. */
+public interface Call {
+    /** Returns who is calling. */
+    Caller caller();
+
+    /** Returns the id of the protocol that was called. */
+    int protocolId();
+
+    /** Returns the id of the method that was called. */
+    int methodId();
+
+    /** Returns the method's full name, such as {@code Greeter.Greet}. */
+    String name();
+
+    /**
+     * Looks up the caller's own directory entry.
+     *
+     * @throws org.nexq.model.NexException {@code Core::OperationAborted} if there is none, as on HPP
+     */
+    Session session();
+
+    /** Returns the session directory, as {@link Context#sessions} does. */
+    Sessions sessions();
+
+    /** Returns the call's transaction, as {@link Context#sql} does. */
+    Sql sql();
+}

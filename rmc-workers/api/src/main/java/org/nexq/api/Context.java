@@ -1,0 +1,45 @@
+package org.nexq.api;
+
+import java.time.Clock;
+import java.util.Optional;
+import org.nexq.api.store.Sql;
+import org.nexq.model.Game;
+import org.slf4j.Logger;
+
+/** A plugin's view of the running server. Safe to keep, and to use from any thread. */
+public interface Context {
+    /** Returns the game's settings, such as its NEX version. */
+    Game game();
+
+    /** Returns the plugin's logger. In a handler, each line of any SLF4J logger carries the player and the method. */
+    Logger logger();
+
+    /** Returns the clock, in UTC. Use it in place of the system's, so that tests can move it. */
+    Clock clock();
+
+    /** Returns the session directory. */
+    Sessions sessions();
+
+    /**
+     * Returns the transaction of the handler that this thread is running. Ask anew in each handler.
+     *
+     * @throws IllegalStateException on a thread of the plugin's own, outside {@link #atomically}
+     */
+    Sql sql();
+
+    /** Returns the issuer of tickets, for plugins that log players in. */
+    Tickets tickets();
+
+    /**
+     * Returns the implementation of a hook, if a plugin {@linkplain Setup#provide supplies} one.
+     *
+     * @throws IllegalStateException during {@link Plugin#setup}, when not every plugin has spoken yet
+     */
+    <T> Optional<T> hook(Class<T> hook);
+
+    /**
+     * Runs work from a thread of the plugin's own as if it were a handler: its SQL, directory writes and pushes take
+     * effect together when it returns, and not at all if it throws. Within a handler it simply runs the work.
+     */
+    void atomically(Runnable work);
+}

@@ -1,0 +1,13 @@
+package org.nexq.api;
+
+/**
+ * Handles one kind of event, on one worker, and may block. If it throws or its worker dies, its work is undone and it is
+ * tried again, three times in all. A worker can die just after committing, so a repeat should be harmless.
+ *
+ * @param <E> the event
+ */
+@FunctionalInterface
+public interface Listener<E> {
+    /** Handles the event. */
+    void on(E event) throws Exception;
+}

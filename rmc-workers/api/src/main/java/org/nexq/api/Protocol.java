@@ -1,0 +1,26 @@
+package org.nexq.api;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Names the RMC protocol of a type's {@link Method}s. On a class it makes a <em>service</em>, for {@link
+ * Handlers#serve}; on an interface it describes what the server sends to clients, for {@link Setup#push}. Several
+ * services may share a protocol.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.TYPE)
+public @interface Protocol {
+    /** The protocol id, from 0 to 65535. */
+    int id();
+
+    /** The name in logs, metrics and verbose RMC. The default is the type's simple name. */
+    String name() default "";
+
+    /** Where the methods are served. Elsewhere they answer {@code Core::NotImplemented}. */
+    Endpoint[] endpoints() default Endpoint.SECURE;
+}
