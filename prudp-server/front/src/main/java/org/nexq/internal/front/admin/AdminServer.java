@@ -1,0 +1,113 @@
+package org.nexq.internal.front.admin;
+
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.UnpooledByteBufAllocator;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.util.NetUtil;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.Closeable;
+import java.net.InetSocketAddress;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.nexq.internal.config.Config;
+import org.nexq.internal.control.FrontStatus;
+import org.nexq.internal.process.Failure;
+
+/** The admin port. It has a thread of its own, and sees the front only through snapshots. */
+public final class AdminServer implements Closeable {
+    private static final int MAX_SOCKETS = 64;
+    private static final long SOCKET_LIFETIME_S = 10;
+    private static final long SNAPSHOT_TIMEOUT_S = 3;
+    private static final long SAMPLE_PERIOD_S = 5;
+
+    private final EventLoopGroup group =
+            new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory("nexq-admin", true), NioIoHandler.newFactory());
+    private final EventLoop thread = group.next();
+    private final Supplier<CompletableFuture<FrontStatus>> front;
+    private CompletableFuture<FrontStatus> snapshot = CompletableFuture.failedFuture(new IllegalStateException());
+    private int sockets;
+
+    private AdminServer(Supplier<CompletableFuture<FrontStatus>> front) {
+        this.front = front;
+    }
+
+    /**
+     * Serves {@code listen.admin-port}, unless it is off.
+     *
+     * @param front asks the event loop, from another thread, for a detailed snapshot
+     * @throws Failure if the port cannot be bound
+     */
+    public static AdminServer open(Config config, Supplier<CompletableFuture<FrontStatus>> front) {
+        AdminServer server = new AdminServer(front);
+        config.listen().adminPort().ifPresent(port -> server.bind(config, port));
+        return server;
+    }
+
+    @Override
+    public void close() {
+        group.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly(2, TimeUnit.SECONDS);
+    }
+
+    private void bind(Config config, int port) {
+        Pages pages = new Pages(config, this::snapshot);
+        InetSocketAddress address = new InetSocketAddress(config.listen().adminAddress(), port);
+        ChannelFuture bound = new ServerBootstrap()
+                .group(group)
+                .channel(NioServerSocketChannel.class)
+                .childOption(ChannelOption.ALLOCATOR, UnpooledByteBufAllocator.DEFAULT)
+                .childHandler(new ChannelInitializer<SocketChannel>() {
+                    @Override
+                    protected void initChannel(SocketChannel socket) {
+                        accept(socket, pages);
+                    }
+                })
+                .bind(address)
+                .awaitUninterruptibly();
+        if (!bound.isSuccess()) {
+            close();
+            throw Failure.runtime(
+                    "Cannot listen on " + NetUtil.toSocketAddressString(address) + " (listen.admin-port)",
+                    bound.cause());
+        }
+        thread.scheduleWithFixedDelay(pages::sample, 1, SAMPLE_PERIOD_S, TimeUnit.SECONDS);
+    }
+
+    private void accept(SocketChannel socket, Pages pages) {
+        if (sockets >= MAX_SOCKETS) {
+            socket.close();
+            return;
+        }
+        sockets++;
+        Future<?> expiry = thread.schedule(() -> socket.close(), SOCKET_LIFETIME_S, TimeUnit.SECONDS);
+        socket.closeFuture().addListener(closed -> {
+            sockets--;
+            expiry.cancel(false);
+        });
+        socket.pipeline().addLast(new HttpServerCodec(), new AdminHandler(pages));
+    }
+
+    /** Requests that come together share a snapshot, so the event loop is asked for one at a time. */
+    private CompletableFuture<FrontStatus> snapshot() {
+        if (snapshot.isDone()) {
+            CompletableFuture<FrontStatus> next = new CompletableFuture<>();
+            Future<?> timeout = thread.schedule(
+                    () -> next.completeExceptionally(new TimeoutException()), SNAPSHOT_TIMEOUT_S, TimeUnit.SECONDS);
+            next.thenRun(() -> timeout.cancel(false));
+            snapshot = next;
+            CompletableFuture.completedFuture(front).thenCompose(Supplier::get).thenAcceptAsync(next::complete, thread);
+        }
+        return snapshot;
+    }
+}
