@@ -49,7 +49,7 @@ final class Values {
         } else if (value instanceof Instant instant) {
             statement.setLong(index, instant.toEpochMilli());
         } else if (value instanceof DateTime time) {
-            statement.setLong(index, time.raw());
+            statement.setLong(index, time.bits());
         } else if (value instanceof Byte || value instanceof Short) {
             statement.setInt(index, ((Number) value).intValue());
         } else if (READERS.containsKey(value.getClass())) {
