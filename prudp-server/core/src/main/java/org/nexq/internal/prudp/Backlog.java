@@ -1,0 +1,124 @@
+package org.nexq.internal.prudp;
+
+import org.jspecify.annotations.Nullable;
+import org.nexq.internal.prudp.packet.Packet;
+
+/**
+ * A connection's unsent packets, in a queue for each delivery class, and the bound on them and those in flight. The
+ * queues take turns, so that none starves another.
+ */
+final class Backlog {
+    private final Engine engine;
+    private final Connection connection;
+    private final SegmentQueue reliable = new SegmentQueue();
+    private final SegmentQueue tracked = new SegmentQueue();
+    private final SegmentQueue unreliable = new SegmentQueue();
+    private int turn;
+    private long bytes;
+
+    Backlog(Engine engine, Connection connection) {
+        this.engine = engine;
+        this.connection = connection;
+    }
+
+    /** Copies a message in, or refuses it. A reliable one that finds no room ends the connection. */
+    boolean add(byte[] message, int offset, int length, Delivery delivery, long token, int substream) {
+        int fragmentSize = engine.framing.fragmentSize(connection.session.format);
+        if (delivery != Delivery.RELIABLE && length > fragmentSize) {
+            engine.counters.count(Drop.ABOVE_FRAGMENT_SIZE);
+            return false;
+        }
+        int fragments = (length - 1) / fragmentSize + 1;
+        long cost = (long) fragments * engine.pool.cost(Math.min(length, fragmentSize) + Compressor.MAX_GROWTH);
+        if (!makeRoom(cost, delivery)) {
+            refuse(delivery);
+            return false;
+        }
+        for (int i = 0; i < fragments; i++) {
+            int size = Math.min(fragmentSize, length - i * fragmentSize);
+            Segment segment = append(Packet.DATA, size + Compressor.MAX_GROWTH, delivery, substream);
+            segment.append(message, offset + i * fragmentSize, size);
+            // Zero ends a message, so the ids of a long one run from 255 back to 1.
+            segment.fragment = i == fragments - 1 ? 0 : i % 255 + 1;
+            segment.token = token;
+        }
+        return true;
+    }
+
+    void addDisconnect() {
+        append(Packet.DISCONNECT, 0, Delivery.RELIABLE, 0).fragment = 0;
+    }
+
+    /** The next packet to send. It stays on this backlog's account until it is {@linkplain #release released}. */
+    @Nullable
+    Segment poll() {
+        Segment next = null;
+        for (int tried = 0; next == null && tried < 3; tried++) {
+            turn = (turn + 1) % 3;
+            next = (turn == 0 ? reliable : turn == 1 ? tracked : unreliable).poll();
+        }
+        return next;
+    }
+
+    /** Frees a segment that is in no queue, and gives a tracked one its verdict. */
+    void release(Segment segment, boolean acknowledged) {
+        if (segment.delivery == Delivery.TRACKED) {
+            engine.report(connection, segment.token, acknowledged);
+        }
+        bytes -= SegmentPool.cost(segment);
+        engine.pool.give(segment);
+    }
+
+    void clear() {
+        for (Segment segment = poll(); segment != null; segment = poll()) {
+            release(segment, false);
+        }
+    }
+
+    int size() {
+        return reliable.size() + tracked.size() + unreliable.size();
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    private Segment append(int type, int capacity, Delivery delivery, int substream) {
+        Segment segment = engine.pool.take(capacity);
+        segment.type = type;
+        segment.delivery = delivery;
+        segment.substream = substream;
+        bytes += SegmentPool.cost(segment);
+        (delivery == Delivery.RELIABLE ? reliable : delivery == Delivery.TRACKED ? tracked : unreliable).add(segment);
+        return segment;
+    }
+
+    /** Unreliable messages give way to the other classes, and tracked ones to reliable ones, oldest first. */
+    private boolean makeRoom(long cost, Delivery delivery) {
+        while (isFull() || !engine.pool.admits(bytes, cost)) {
+            Segment victim = delivery == Delivery.UNRELIABLE ? null : unreliable.poll();
+            if (victim == null && delivery == Delivery.RELIABLE) {
+                victim = tracked.poll();
+            }
+            if (victim == null) {
+                return false;
+            }
+            engine.counters.count(Drop.BACKLOG_FULL);
+            release(victim, false);
+        }
+        return true;
+    }
+
+    /** The message that crosses the bound is taken, so that the bound never forbids a size of message. */
+    private boolean isFull() {
+        return bytes >= engine.limits.backlogBytes();
+    }
+
+    private void refuse(Delivery delivery) {
+        if (delivery == Delivery.RELIABLE) {
+            connection.abort(isFull() ? CloseReason.BACKLOG_FULL : CloseReason.BUFFERS_FULL);
+        } else {
+            engine.counters.count(isFull() ? Drop.BACKLOG_FULL : Drop.BUFFERS_FULL);
+        }
+    }
+}

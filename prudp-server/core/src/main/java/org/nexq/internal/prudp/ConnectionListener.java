@@ -1,0 +1,18 @@
+package org.nexq.internal.prudp;
+
+/**
+ * Hears what happens to connections. It is called only from {@link Engine#receive}, {@link Engine#tick} and
+ * {@link Engine#flush}, and may use any connection from there, but not those three methods.
+ */
+public interface ConnectionListener {
+    void onConnect(Connection connection);
+
+    /** A whole message, never empty. The bytes are valid during the call only. */
+    void onMessage(Connection connection, byte[] bytes, int offset, int length);
+
+    /** The one verdict on a tracked message. A message reported lost may still have arrived. */
+    void onDelivery(Connection connection, long token, boolean acknowledged);
+
+    /** The last event of a connection, exactly once. A client's failed handshake has no other. */
+    void onClose(Connection connection, CloseReason reason);
+}

@@ -1,0 +1,47 @@
+package org.nexq.internal.prudp;
+
+import org.jspecify.annotations.Nullable;
+import org.nexq.internal.prudp.packet.LiteFormat;
+import org.nexq.internal.prudp.packet.PacketFormat;
+import org.nexq.internal.prudp.packet.V0Format;
+import org.nexq.internal.prudp.packet.V1Format;
+import org.nexq.model.Dialect;
+import org.nexq.model.Game;
+
+/** The packet formats that a game's dialect takes, and the size of their fragments. */
+final class Framing {
+    private static final int V0_FRAGMENT_SIZE = 962;
+    private static final int FRAGMENT_SIZE = 1300;
+
+    private final Dialect dialect;
+    private final PacketFormat main;
+    /** Set where v0 shares a port with v1. */
+    private final @Nullable V0Format fallback;
+
+    Framing(Game game) {
+        dialect = game.dialect();
+        main = switch (dialect.version()) {
+            case V0 -> new V0Format(game.accessKey(), dialect);
+            case V1, V0_AND_V1 -> new V1Format(game.accessKey());
+            case LITE -> new LiteFormat(game.accessKey());
+        };
+        fallback = dialect.version() == Dialect.Version.V0_AND_V1 ? new V0Format(game.accessKey(), dialect) : null;
+    }
+
+    /** The format that a client speaks. */
+    PacketFormat main() {
+        return main;
+    }
+
+    PacketFormat formatOf(byte[] datagram, int offset, int end) {
+        return fallback == null || V1Format.begins(datagram, offset, end) ? main : fallback;
+    }
+
+    boolean isLite() {
+        return main instanceof LiteFormat;
+    }
+
+    int fragmentSize(PacketFormat format) {
+        return dialect.fragmentSize().orElse(format instanceof V0Format ? V0_FRAGMENT_SIZE : FRAGMENT_SIZE);
+    }
+}

@@ -1,0 +1,46 @@
+package org.nexq.internal.prudp;
+
+import org.nexq.internal.prudp.packet.Packet;
+
+/** Pings a peer that has fallen silent, and knows when to give up on it. */
+final class KeepAlive {
+    /** Pings between the first and the close. On a path that loses one in five, all go missing once in ten million. */
+    private static final int PINGS = 10;
+    /** First pings fall on a grid of 34 ms, so that many idle connections share each wake-up. */
+    private static final long GRID_MASK = (1L << 25) - 1;
+
+    private final Engine engine;
+    private final Session session;
+    private long lastHeardNs;
+    private long nextPingNs;
+    private char lastPingId;
+
+    KeepAlive(Engine engine, Session session, long nowNs) {
+        this.engine = engine;
+        this.session = session;
+        onHeard(nowNs);
+    }
+
+    void onHeard(long nowNs) {
+        lastHeardNs = nowNs;
+        nextPingNs = (nowNs + engine.pingAfterNs) | GRID_MASK;
+    }
+
+    /** Pings if it is time to, and returns when to come back. Some clients would stall on a reliable ping. */
+    long ping(long nowNs) {
+        if (nowNs >= nextPingNs) {
+            engine.transmitter.begin(Packet.PING, Packet.NEED_ACK).sequence = ++lastPingId;
+            engine.transmitter.send(session);
+            nextPingNs = nowNs + (engine.closeAfterNs - engine.pingAfterNs) / PINGS;
+        }
+        return Math.min(nextPingNs, expiryNs());
+    }
+
+    long expiryNs() {
+        return lastHeardNs + engine.closeAfterNs;
+    }
+
+    long lastHeardNs() {
+        return lastHeardNs;
+    }
+}

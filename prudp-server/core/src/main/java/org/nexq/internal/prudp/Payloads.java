@@ -1,0 +1,103 @@
+package org.nexq.internal.prudp;
+
+import java.util.Arrays;
+import org.bouncycastle.crypto.engines.RC4Engine;
+import org.jspecify.annotations.Nullable;
+import org.nexq.internal.prudp.packet.Packet;
+import org.nexq.model.Dialect;
+
+/** Compresses and encrypts payloads as the dialect asks, and undoes both. An empty payload stays empty. */
+final class Payloads {
+    private final @Nullable Compressor compressor;
+    private final boolean encrypted;
+    /** Quazal starts afresh for every packet, under one key, so all connections can share a state. */
+    private final @Nullable RC4Engine perPacket;
+
+    private final byte[] decrypted = new byte[Packet.MAX_PAYLOAD];
+    private final byte[] plain;
+
+    Payloads(Dialect dialect, Limits limits) {
+        compressor = switch (dialect.compression()) {
+            case NONE -> null;
+            case ZLIB -> new Compressor.Zlib();
+            case LZO -> new Compressor.Lzo();
+        };
+        encrypted = dialect.version() != Dialect.Version.LITE && dialect.encryption() != Dialect.Encryption.NONE;
+        perPacket =
+                encrypted && dialect.encryption() == Dialect.Encryption.PER_PACKET ? Ciphers.withDefaultKey() : null;
+        plain = compressor == null ? decrypted : new byte[limits.decompressedBytes()];
+    }
+
+    /** Seals a segment in place, once it has its sequence id. Reliable ones must come in their order. */
+    void seal(Segment segment, Ciphers ciphers, int sessionId) {
+        if (segment.length > 0) {
+            RC4Engine cipher = !usesStreams()
+                    ? restarted()
+                    : segment.delivery == Delivery.RELIABLE
+                            ? ciphers.reliable(segment.substream, true)
+                            : ciphers.unreliable(segment.sequence, sessionId);
+            segment.length = seal(segment.bytes, segment.length, cipher);
+        }
+    }
+
+    /** Opens the next payload of a substream into {@link #plain}. Returns its length, or a {@link Compressor} code. */
+    int openReliable(byte[] bytes, int offset, int length, Ciphers ciphers, int substream) {
+        return open(bytes, offset, length, usesStreams() ? ciphers.reliable(substream, false) : restarted());
+    }
+
+    /** As {@link #openReliable}. */
+    int openUnreliable(Packet packet, Ciphers ciphers) {
+        RC4Engine cipher = usesStreams() ? ciphers.unreliable(packet.sequence, packet.sessionId) : restarted();
+        return open(packet.bytes, packet.payloadOffset, packet.payloadLength, cipher);
+    }
+
+    byte[] plain() {
+        return plain;
+    }
+
+    /** Only Quazal seals the payloads of CONNECT and its ack. */
+    byte[] sealHandshake(byte[] payload) {
+        if (perPacket == null || payload.length == 0) {
+            return payload;
+        }
+        byte[] sealed = Arrays.copyOf(payload, payload.length + Compressor.MAX_GROWTH);
+        return Arrays.copyOf(sealed, seal(sealed, payload.length, restarted()));
+    }
+
+    /** A payload that does not open comes back empty. */
+    byte[] openHandshake(Packet packet) {
+        if (perPacket == null) {
+            return packet.copyOfPayload();
+        }
+        int length = open(packet.bytes, packet.payloadOffset, packet.payloadLength, restarted());
+        return Arrays.copyOf(plain, Math.max(0, length));
+    }
+
+    private int seal(byte[] bytes, int length, @Nullable RC4Engine cipher) {
+        int size = compressor == null ? length : compressor.compress(bytes, length);
+        if (cipher != null) {
+            cipher.processBytes(bytes, 0, size, bytes, 0);
+        }
+        return size;
+    }
+
+    private int open(byte[] bytes, int offset, int length, @Nullable RC4Engine cipher) {
+        if (cipher != null) {
+            cipher.processBytes(bytes, offset, length, decrypted, 0);
+        } else {
+            System.arraycopy(bytes, offset, decrypted, 0, length);
+        }
+        return compressor == null || length == 0 ? length : compressor.decompress(decrypted, length, plain);
+    }
+
+    private boolean usesStreams() {
+        return encrypted && perPacket == null;
+    }
+
+    private @Nullable RC4Engine restarted() {
+        if (perPacket != null) {
+            perPacket.reset();
+        }
+        return perPacket;
+    }
+}

@@ -1,0 +1,206 @@
+package org.nexq.internal.prudp;
+
+import static org.nexq.internal.prudp.packet.LittleEndian.i32;
+import static org.nexq.internal.prudp.packet.LittleEndian.put;
+
+import java.util.Arrays;
+import java.util.function.LongSupplier;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+import org.nexq.internal.kerberos.ConnectRequest;
+import org.nexq.internal.prudp.packet.Hmac;
+import org.nexq.internal.prudp.packet.Packet;
+import org.nexq.internal.prudp.packet.PacketFormat;
+import org.nexq.internal.prudp.packet.V1Format;
+import org.nexq.model.Game;
+import org.nexq.model.Toggle;
+
+/** The server's side of PRUDP. It answers SYN without keeping anything: a connection begins with a valid CONNECT. */
+public final class PrudpServer extends Engine {
+    /** The minor version that brought the newer v1 signature. */
+    private static final int FIRST_MODERN_MINOR = 2;
+
+    private final Admission admission;
+    /** Under a key that only this server knows. */
+    private final Hmac secretHash;
+
+    private final byte[] scratch = new byte[24];
+    private boolean accepting = true;
+
+    /**
+     * Makes a server.
+     *
+     * @param serverKey opens tickets
+     * @param epochSeconds the wall clock, which tickets are dated by
+     * @param random must be unpredictable, except in tests
+     */
+    public PrudpServer(
+            Game game,
+            Timing timing,
+            Limits limits,
+            byte[] serverKey,
+            LongSupplier epochSeconds,
+            RandomGenerator random,
+            ConnectionListener listener) {
+        super(game, timing, limits, random, listener);
+        admission = new Admission(this, serverKey, epochSeconds);
+        byte[] secret = new byte[Hmac.SIZE];
+        random.nextBytes(secret);
+        secretHash = new Hmac(secret);
+    }
+
+    /** Ignores new handshakes from now on. Existing connections carry on. */
+    public void stopAccepting() {
+        accepting = false;
+    }
+
+    @Override
+    void onHandshake(Route route, PacketFormat format, Packet packet, @Nullable Connection existing, long nowNs) {
+        if (!Packet.isSecureStream(route.localPort) || roleOf(route) == Link.Role.NONE) {
+            counters.count(Drop.UNKNOWN_PORT);
+        } else if (packet.has(Packet.ACK | Packet.MULTI_ACK)) {
+            counters.count(Drop.MALFORMED);
+        } else if (packet.type == Packet.SYN) {
+            onSyn(route, format, packet);
+        } else {
+            onConnect(route, format, packet, existing, nowNs);
+        }
+    }
+
+    private void onSyn(Route route, PacketFormat format, Packet syn) {
+        if (!format.verify(syn, Packet.NONE, Packet.NONE)) {
+            counters.count(Drop.BAD_SIGNATURE);
+        } else if (!accepting) {
+            counters.count(Drop.NOT_ACCEPTING);
+        } else {
+            Session session = negotiate(new Session(route, format, Packet.NONE, 0), syn);
+            byte[] signature = signatureFor(route, format);
+            Packet ack = beginAck(Packet.SYN, session);
+            System.arraycopy(signature, 0, ack.connectionSignature, 0, signature.length);
+            transmitter.send(session);
+        }
+    }
+
+    private void onConnect(Route route, PacketFormat format, Packet packet, @Nullable Connection existing, long nowNs) {
+        byte[] own = signatureFor(route, format);
+        Toggle rule = legacyRule(format, packet);
+        boolean legacy = rule == Toggle.ON || !format.verify(packet, Packet.NONE, own);
+        if (legacy && !verifiesAsLegacy(format, packet, rule, existing)) {
+            counters.count(Drop.BAD_SIGNATURE);
+            return;
+        }
+        long fingerprint = fingerprint(packet);
+        if (existing != null && answerRepeat(existing, fingerprint)) {
+            return;
+        }
+        Drop refusal = accepting ? admission.checkLimits(route.address, existing) : Drop.NOT_ACCEPTING;
+        if (refusal != null) {
+            counters.count(refusal);
+            return;
+        }
+        Session session;
+        Handshake.Accepted accepted;
+        if (roleOf(route) == Link.Role.SECURE) {
+            ConnectRequest request = admission.checkTicket(payloads.openHandshake(packet));
+            if (request == null) {
+                return;
+            }
+            session = new Session(route.copy(), format, request.sessionKey(), request.pid());
+            byte[] response = payloads.sealHandshake(ConnectRequest.response(request.check()));
+            accepted = new Handshake.Accepted(fingerprint, Admission.useOf(request), response);
+        } else {
+            session = new Session(route.copy(), format, Packet.NONE, 0);
+            accepted = new Handshake.Accepted(fingerprint, 0, Packet.NONE);
+        }
+        session.useSignatures(own, Arrays.copyOf(packet.connectionSignature, own.length), legacy);
+        accept(negotiate(session, packet), accepted, existing, nowNs);
+    }
+
+    private void accept(Session session, Handshake.Accepted accepted, @Nullable Connection replaced, long nowNs) {
+        if (replaced != null) {
+            replaced.vanish(CloseReason.REPLACED);
+            service(replaced, nowNs);
+            forget(replaced);
+        }
+        boolean bundles = session.format instanceof V1Format && ackDelayNs > 0;
+        Connection connection = new Connection(this, session, accepted, bundles, nowNs);
+        table.add(connection);
+        sendConnectAck(session, accepted);
+        connection.open(nowNs);
+    }
+
+    /** Returns whether a CONNECT is the one that made this connection, and if so answers it as before. */
+    private boolean answerRepeat(Connection connection, long fingerprint) {
+        if (!(connection.handshake instanceof Handshake.Accepted accepted) || accepted.fingerprint() != fingerprint) {
+            return false;
+        }
+        if (!connection.isOver()) {
+            sendConnectAck(connection.session, accepted);
+        } else if (framing.isLite()) {
+            // Lite CONNECTs to the auth endpoint all look alike, and a WebSocket has no stragglers.
+            return false;
+        }
+        counters.count(Drop.DUPLICATE);
+        return true;
+    }
+
+    private Toggle legacyRule(PacketFormat format, Packet connect) {
+        Toggle rule = format instanceof V1Format ? game.dialect().legacySignature() : Toggle.OFF;
+        return rule == Toggle.AUTO && connect.minorVersion >= FIRST_MODERN_MINOR ? Toggle.OFF : rule;
+    }
+
+    /** A legacy CONNECT does not prove its sender's address, so it may not replace a connection that did. */
+    private static boolean verifiesAsLegacy(
+            PacketFormat format, Packet connect, Toggle rule, @Nullable Connection existing) {
+        return rule != Toggle.OFF
+                && (existing == null || existing.isOver() || existing.session.legacy)
+                && format.verify(connect, Packet.NONE, Packet.NONE);
+    }
+
+    private Session negotiate(Session session, Packet offer) {
+        session.minorVersion = Math.min(offer.minorVersion, game.dialect().minorVersion());
+        session.maxSubstream = Math.min(offer.maxSubstream, game.dialect().maxSubstream());
+        session.localId = offer.sessionId;
+        session.remoteId = offer.sessionId;
+        return session;
+    }
+
+    private void sendConnectAck(Session session, Handshake.Accepted accepted) {
+        Packet ack = beginAck(Packet.CONNECT, session).payload(accepted.response(), 0, accepted.response().length);
+        ack.sequence = 1;
+        ack.firstUnreliableId = Sender.FIRST_UNRELIABLE_ID;
+        transmitter.send(session);
+    }
+
+    /** The function bits stay zero: echoing a client's has broken games. */
+    private Packet beginAck(int type, Session session) {
+        Packet ack = transmitter.begin(type, Packet.ACK | Packet.HAS_SIZE);
+        ack.minorVersion = session.minorVersion;
+        ack.maxSubstream = session.maxSubstream;
+        return ack;
+    }
+
+    /** Only someone who receives at this address can learn it, and the server can work it out again. */
+    private byte[] signatureFor(Route route, PacketFormat format) {
+        int at = put(scratch, 0, 8, route.address.high());
+        at = put(scratch, at, 8, route.address.low());
+        at = put(scratch, at, 2, route.address.port());
+        at = put(scratch, at, 2, route.remotePort);
+        at = put(scratch, at, 1, roleOf(route).ordinal());
+        return Arrays.copyOf(secretHash.update(scratch, 0, at).finish(), format.connectionSignatureSize());
+    }
+
+    private long fingerprint(Packet connect) {
+        int length = put(scratch, 0, 3, connect.firstUnreliableId << 8 | connect.sessionId);
+        byte[] hash = secretHash
+                .update(scratch, 0, length)
+                .update(connect.connectionSignature)
+                .update(connect.bytes, connect.payloadOffset, connect.payloadLength)
+                .finish();
+        return (long) i32(hash, 0) << 32 ^ i32(hash, 4);
+    }
+
+    private static Link.Role roleOf(Route route) {
+        return route.link.role(Packet.port(route.localPort));
+    }
+}

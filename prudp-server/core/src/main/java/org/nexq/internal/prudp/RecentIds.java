@@ -1,0 +1,30 @@
+package org.nexq.internal.prudp;
+
+/** The sequence ids of a connection's latest unreliable packets, so that one that the network doubled counts once. */
+final class RecentIds {
+    /** A sender may move its counter. An id this far behind is taken for that, and a nearer one for a straggler. */
+    private static final int MOVED = 1024;
+
+    private int newest;
+    /** Bit n stands for the id n before the newest. */
+    private long seen;
+
+    /** Whether the id is too old to tell if it has been seen. */
+    boolean isStale(int sequence) {
+        int age = (short) (newest - sequence);
+        return seen != 0 && age >= Long.SIZE && age < MOVED;
+    }
+
+    /** Notes an id that is not stale, and returns whether it is new. */
+    boolean add(int sequence) {
+        int age = (short) (newest - sequence);
+        if (seen != 0 && age >= 0 && age < Long.SIZE) {
+            long before = seen;
+            seen |= 1L << age;
+            return seen != before;
+        }
+        seen = age < 0 && age > -Long.SIZE ? seen << -age | 1 : 1;
+        newest = sequence;
+        return true;
+    }
+}

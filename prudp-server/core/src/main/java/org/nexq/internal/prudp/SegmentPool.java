@@ -1,0 +1,71 @@
+package org.nexq.internal.prudp;
+
+import java.util.ArrayDeque;
+
+/** Lends segments, and accounts for the memory that all connections hold. */
+final class SegmentPool {
+    /** What a segment's fields and headers take, so that a flood of tiny messages is charged what it costs. */
+    private static final int OVERHEAD = 104;
+
+    private static final int SMALL = 152;
+    /** The most that idle segments of one size may keep from the collector. */
+    private static final int IDLE_BYTES = 4 << 20;
+    /** Connections that hold no more than this have the last quarter of the limit to themselves. */
+    private static final int MODEST_BYTES = 16 << 10;
+
+    private final ArrayDeque<Segment> idleSmall = new ArrayDeque<>();
+    private final ArrayDeque<Segment> idleLarge = new ArrayDeque<>();
+    private final int large;
+    private final long limit;
+    private long used;
+
+    SegmentPool(int fragmentSize, long limit) {
+        this.large = Math.max(fragmentSize + Compressor.MAX_GROWTH, SMALL + 1);
+        this.limit = limit;
+    }
+
+    /** Whether an owner that holds {@code held} bytes may take {@code more}. */
+    boolean admits(long held, long more) {
+        return used + more <= (held + more <= MODEST_BYTES ? limit : limit - limit / 4);
+    }
+
+    /** What a segment with room for this many bytes is charged. */
+    int cost(int length) {
+        return capacity(length) + OVERHEAD;
+    }
+
+    static int cost(Segment segment) {
+        return segment.bytes.length + OVERHEAD;
+    }
+
+    Segment take(int length) {
+        int capacity = capacity(length);
+        Segment segment = capacity > large ? null : idle(capacity).pollLast();
+        if (segment == null) {
+            segment = new Segment(capacity);
+        }
+        segment.length = 0;
+        used += cost(segment);
+        return segment;
+    }
+
+    void give(Segment segment) {
+        used -= cost(segment);
+        int capacity = segment.bytes.length;
+        if (capacity <= large && idle(capacity).size() * cost(segment) < IDLE_BYTES) {
+            idle(capacity).addLast(segment);
+        }
+    }
+
+    long usedBytes() {
+        return used;
+    }
+
+    private int capacity(int length) {
+        return length <= SMALL ? SMALL : Math.max(length, large);
+    }
+
+    private ArrayDeque<Segment> idle(int capacity) {
+        return capacity == SMALL ? idleSmall : idleLarge;
+    }
+}

@@ -1,0 +1,52 @@
+package org.nexq.internal.prudp;
+
+/**
+ * Decides when a connection's next DATA packet may leave. A console's inbox holds about four packets, so only a burst
+ * leaves at once; the rest go as acks make room or one to a pace, whichever comes first.
+ */
+final class SendBudget {
+    private final int burst;
+    private final int maxWindow;
+    private final long paceNs;
+    private int window;
+    private long nextPacedNs = Long.MIN_VALUE;
+    /** Nobody acknowledges unreliable packets, so they are taken to leave the inbox one to a pace, until this time. */
+    private long drainedNs = Long.MIN_VALUE;
+
+    SendBudget(Timing timing) {
+        burst = timing.burst();
+        maxWindow = Math.max(burst, timing.maxInFlight());
+        paceNs = timing.pace().toNanos();
+        window = maxWindow;
+    }
+
+    /** Whether the cap on packets in flight leaves room for a new one. A resend needs none. */
+    boolean hasRoom(int inFlight) {
+        return inFlight < window;
+    }
+
+    /** Whether a packet may leave now, while {@code others} are unacknowledged. */
+    boolean allows(int others, long nowNs) {
+        return nowNs >= nextPacedNs || (others < burst && drainedNs <= nowNs + (burst - others - 1) * paceNs);
+    }
+
+    /** When a packet may leave even if no ack arrives. */
+    long nextPacedNs() {
+        return nextPacedNs;
+    }
+
+    void onSent(Delivery delivery, long nowNs) {
+        nextPacedNs = nowNs + paceNs;
+        if (delivery == Delivery.UNRELIABLE) {
+            drainedNs = Math.max(drainedNs, nowNs) + paceNs;
+        }
+    }
+
+    void onAcknowledged() {
+        window = Math.min(maxWindow, window + 1);
+    }
+
+    void onLoss() {
+        window = Math.max(burst, window / 2);
+    }
+}

@@ -1,0 +1,52 @@
+package org.nexq.internal.prudp;
+
+import org.jspecify.annotations.Nullable;
+import org.nexq.internal.prudp.packet.Packet;
+
+/** Encodes an engine's outgoing packets, and joins a session's into one datagram where that is allowed. */
+final class Transmitter {
+    /** The largest datagram that Nintendo's v1 library is known to take. */
+    private static final int MAX_BUNDLE = 1364;
+
+    private final Packet packet = new Packet();
+    private final byte[] datagram = new byte[Packet.MAX_OVERHEAD + Packet.MAX_PAYLOAD];
+    private final Counters counters;
+    private @Nullable Route route;
+    private int length;
+
+    Transmitter(Counters counters) {
+        this.counters = counters;
+    }
+
+    /** Begins the packet that the next {@link #send} or {@link #bundle} takes. */
+    Packet begin(int type, int flags) {
+        return packet.reset(type, flags);
+    }
+
+    /** Sends the packet now, behind any that are bundled. */
+    void send(Session session) {
+        bundle(session);
+        finish();
+    }
+
+    /** Keeps the packet for a datagram that more may join. Call {@link #finish} before turning to another session. */
+    void bundle(Session session) {
+        if (length + Packet.MAX_OVERHEAD + packet.payloadLength > MAX_BUNDLE) {
+            finish();
+        }
+        route = session.route;
+        length = session.encode(packet, datagram, length);
+        counters.packetsOut++;
+    }
+
+    void finish() {
+        Route to = route;
+        if (to != null) {
+            int size = length;
+            route = null;
+            length = 0;
+            counters.bytesOut += size;
+            to.link.send(to.address, datagram, 0, size);
+        }
+    }
+}
