@@ -11,6 +11,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** One process's claim to a role in a state directory. The kernel releases it however the process ends. */
@@ -29,23 +30,33 @@ public final class RoleLock implements AutoCloseable {
         this.channel = channel;
     }
 
-    static synchronized RoleLock acquire(Path file, String role, Path directory) {
-        String self = Long.toString(ProcessHandle.current().pid());
+    static synchronized Optional<RoleLock> tryAcquire(Path file) {
         if (HELD.containsKey(file)) {
-            throw inUse(directory, role, self);
+            return Optional.empty();
         }
         try {
             FileChannel channel = FileChannel.open(file, CREATE, WRITE);
             if (channel.tryLock() == null) {
                 channel.close();
-                throw inUse(directory, role, Files.readString(file, US_ASCII).strip());
+                return Optional.empty();
             }
-            // Written over in place, which needs no free block: a front must be able to restart on a full disk.
-            channel.write(ByteBuffer.wrap("%-19s\n".formatted(self).getBytes(US_ASCII)));
             HELD.put(file, channel);
-            return new RoleLock(file, channel);
+            // Written over in place, which needs no free block: a front must be able to restart on a full disk.
+            channel.write(ByteBuffer.wrap("%-19s\n".formatted(ownPid()).getBytes(US_ASCII)));
+            return Optional.of(new RoleLock(file, channel));
         } catch (IOException e) {
             throw Failure.runtime("Cannot lock " + file, e);
+        }
+    }
+
+    /** Returns the pid of the process that last took the lock. */
+    static synchronized String holder(Path file) {
+        try {
+            return HELD.containsKey(file)
+                    ? ownPid()
+                    : Files.readString(file, US_ASCII).strip();
+        } catch (IOException e) {
+            return "unknown";
         }
     }
 
@@ -60,9 +71,7 @@ public final class RoleLock implements AutoCloseable {
         }
     }
 
-    private static Failure inUse(Path directory, String role, String pid) {
-        return Failure.runtime(
-                "The state directory %s is in use by another %s%s; stop it, or choose another with --dir."
-                        .formatted(directory, role, pid.isEmpty() ? "" : " (pid " + pid + ")"));
+    private static String ownPid() {
+        return Long.toString(ProcessHandle.current().pid());
     }
 }

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -94,7 +95,15 @@ public final class StateDirectory {
      * @throws Failure if another process has the role
      */
     public RoleLock lock(String role) {
-        return RoleLock.acquire(subdirectory("locks").resolve(role), role, root);
+        return tryLock(role)
+                .orElseThrow(() -> Failure.runtime(
+                        "The state directory %s is in use by another %s (pid %s); stop it, or choose another with --dir."
+                                .formatted(root, role, RoleLock.holder(lockFile(role)))));
+    }
+
+    /** As {@link #lock}, but empty if another process has the role. */
+    public Optional<RoleLock> tryLock(String role) {
+        return RoleLock.tryAcquire(lockFile(role));
     }
 
     /**
@@ -108,6 +117,10 @@ public final class StateDirectory {
     @Override
     public String toString() {
         return root.toString();
+    }
+
+    private Path lockFile(String role) {
+        return subdirectory("locks").resolve(role);
     }
 
     private synchronized Path socket(String name) {

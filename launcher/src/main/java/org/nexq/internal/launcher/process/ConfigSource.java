@@ -1,0 +1,24 @@
+package org.nexq.internal.launcher.process;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.nexq.internal.config.Config;
+
+/**
+ * Where a config comes from, so that a reload can read it again.
+ *
+ * @param file null for the demo
+ * @param overrides each {@code KEY=VALUE}; a later one wins
+ */
+public record ConfigSource(@Nullable Path file, List<String> overrides) {
+    public Config load() {
+        return Config.load(file, overrides);
+    }
+
+    public ConfigSource with(String... more) {
+        return new ConfigSource(
+                file, Stream.concat(overrides.stream(), Stream.of(more)).toList());
+    }
+}
