@@ -49,6 +49,10 @@ public final class AccountsFile {
         List<Entry> entries = new ArrayList<>();
         for (Value item : list.items()) {
             if (!(item instanceof Value.Absent)) {
+                if (item.child("password") instanceof Value.Absent empty) {
+                    throw new ConfigException(
+                            empty.place(), "password is empty; put quotes around one that starts with #");
+                }
                 Entry entry = entry(binder.bind(item, "", Typed.class, null), item);
                 claim(places, "pid " + Long.toUnsignedString(entry.pid()), item);
                 claim(places, "name " + entry.name(), item);

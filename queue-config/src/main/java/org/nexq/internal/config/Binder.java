@@ -111,7 +111,7 @@ final class Binder {
     }
 
     private JsonNode fitComponent(Value given, String path, RecordComponent component) {
-        JavaType type = MAPPER.constructType(component.getGenericType());
+        JavaType type = MAPPER.constructType(Keys.typeOf(component));
         Setting setting = component.getAnnotation(Setting.class);
         if (!(given instanceof Value.Absent)) {
             return fit(given, path, type, setting);

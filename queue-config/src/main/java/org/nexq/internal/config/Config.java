@@ -2,6 +2,7 @@ package org.nexq.internal.config;
 
 import static org.nexq.internal.config.InvalidKey.require;
 
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -11,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.nexq.model.Dialect;
+import org.nexq.model.Game;
 
 /**
  * The whole of {@code nexq.yaml}, checked and with every default filled in. Paths are absolute.
@@ -21,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * @param cluster null on a single node
  */
 public record Config(
+        @JsonDeserialize(converter = GameConfig.ToGame.class)
+        Game game,
+
         ListenConfig listen,
         PrudpConfig prudp,
         LimitsConfig limits,
@@ -42,6 +48,10 @@ public record Config(
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_-]{1,64}");
 
     public Config {
+        game = game.toBuilder()
+                .maxListLength(limits.listLength())
+                .maxDepth(limits.nestingDepth())
+                .build();
         pools = withDefaultPool(workers, pools);
         require(
                 cluster == null || store.isPostgres(),
@@ -49,9 +59,10 @@ public record Config(
                 "needs a PostgreSQL store.url, because nodes cannot share SQLite");
         require(
                 accounts != null || !demo.accounts() || demo.allowPublic() || listen.isLoopback(),
-                "listen.host",
-                "is not loopback, where anyone could log in with the demo accounts; name your own file in accounts,"
+                listen.address().isLoopbackAddress() ? "listen.public-host" : "listen.host",
+                "is not loopback, so anyone could log in with the demo accounts; name your own file in accounts,"
                         + " or set demo.accounts to false, or demo.allow-public to true");
+        listen.check(game.dialect().version() == Dialect.Version.LITE);
     }
 
     /**

@@ -2,6 +2,7 @@ package org.nexq.internal.config;
 
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.nexq.model.Game;
 
 /** The keys that a record stands for. */
 final class Keys {
@@ -17,6 +19,11 @@ final class Keys {
 
     static String nameOf(RecordComponent component) {
         return Spelling.kebab(component.getName());
+    }
+
+    /** The type whose shape a component has in the file. */
+    static Type typeOf(RecordComponent component) {
+        return component.getType() == Game.class ? GameConfig.class : component.getGenericType();
     }
 
     static boolean isNullable(RecordComponent component) {
@@ -70,8 +77,8 @@ final class Keys {
         for (RecordComponent component : record.getRecordComponents()) {
             String key = join(path, nameOf(component));
             keys.put(key, component);
-            if (component.getType().isRecord() && !open.contains(component.getType())) {
-                collect(component.getType(), key, open, keys);
+            if (typeOf(component) instanceof Class<?> type && type.isRecord() && !open.contains(type)) {
+                collect(type, key, open, keys);
             }
         }
         open.remove(record);

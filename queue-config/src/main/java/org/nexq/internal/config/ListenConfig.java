@@ -2,10 +2,17 @@ package org.nexq.internal.config;
 
 import static org.nexq.internal.config.InvalidKey.require;
 
+import java.net.Inet4Address;
 import java.net.InetAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.OptionalInt;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code listen} section. A port that is empty is off. */
@@ -24,6 +31,7 @@ public record ListenConfig(
         @Setting(value = "8MiB", bytes = true) int socketBuffer,
         @Setting("true") boolean nativeTransport) {
     private static final int MAX_PORT = 65_535;
+    private static final Pattern LOOPBACK = Pattern.compile("(?i)localhost|127(\\.\\d+){3}|\\[?[0:]+1]?");
 
     public ListenConfig {
         require(certificate == null || privateKey != null, "certificate", "needs listen.private-key too");
@@ -32,10 +40,13 @@ public record ListenConfig(
         resolve("admin-host", adminHost);
     }
 
-    /** The address that login hands to clients: {@code public-host}, or else {@code host}. */
+    /** The address that login hands to clients: {@code public-host}, or else an address that is listened on. */
     @Override
     public String publicHost() {
-        return publicHost == null ? host : publicHost;
+        if (publicHost != null) {
+            return publicHost;
+        }
+        return address().isAnyLocalAddress() ? networkAddress() : host;
     }
 
     public InetAddress address() {
@@ -46,9 +57,43 @@ public record ListenConfig(
         return resolve("admin-host", adminHost);
     }
 
-    /** Whether only this machine can reach the listeners. */
+    /** Whether only this machine can reach the listeners. Another public host means that a proxy leads to them. */
     public boolean isLoopback() {
-        return address().isLoopbackAddress();
+        return address().isLoopbackAddress()
+                && (publicHost == null || LOOPBACK.matcher(publicHost).matches());
+    }
+
+    /** Over WebSocket the auth port is TCP, and serves the secure endpoint too. */
+    void check(boolean webSocket) {
+        Map<Integer, String> udp = new HashMap<>();
+        Map<Integer, String> tcp = new HashMap<>();
+        claim(webSocket ? tcp : udp, "listen.auth-port", authPort);
+        if (!webSocket) {
+            claim(udp, "listen.secure-port", securePort);
+        }
+        healthPort.ifPresent(port -> claim(udp, "listen.health-port", port));
+        adminPort.ifPresent(port -> claim(tcp, "listen.admin-port", port));
+        hppPort.ifPresent(port -> claim(tcp, "listen.hpp-port", port));
+    }
+
+    private static void claim(Map<Integer, String> taken, String key, int port) {
+        String other = taken.put(port, key);
+        require(other == null, key, "is the same as " + other + " (" + port + ")");
+    }
+
+    /** The IPv4 address of the first network interface, which serves a console on the same network. */
+    private static String networkAddress() {
+        try {
+            return NetworkInterface.networkInterfaces()
+                    .sorted(Comparator.comparingInt(NetworkInterface::getIndex))
+                    .flatMap(NetworkInterface::inetAddresses)
+                    .filter(ip -> ip instanceof Inet4Address && !ip.isLoopbackAddress() && !ip.isLinkLocalAddress())
+                    .findFirst()
+                    .orElse(InetAddress.getLoopbackAddress())
+                    .getHostAddress();
+        } catch (SocketException e) {
+            return InetAddress.getLoopbackAddress().getHostAddress();
+        }
     }
 
     private static InetAddress resolve(String key, String host) {

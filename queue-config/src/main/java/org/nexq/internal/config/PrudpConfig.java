@@ -16,9 +16,7 @@ public record PrudpConfig(
         @Setting("500ms") Duration resendInitial,
         @Setting("200ms") Duration resendMin,
         @Setting("1s") Duration resendMax,
-        @Setting(value = "4ms", min = 0) Duration ackDelay,
-        @Setting("120s") Duration ticketLifetime,
-        @Setting(value = "5s", min = 0) Duration ticketClockSkew) {
+        @Setting(value = "4ms", min = 0) Duration ackDelay) {
     public PrudpConfig {
         require(
                 closeAfter.compareTo(pingAfter) > 0,

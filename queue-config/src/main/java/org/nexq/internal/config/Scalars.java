@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.nexq.model.Toggle;
 
 /** Reads the text of one key as that key's type. Jackson converts the types that are not named here. */
 final class Scalars {
@@ -45,7 +46,7 @@ final class Scalars {
             expect(!text.isEmpty() && text.indexOf('\0') < 0, "a path");
             return JSON.pojoNode(directory.resolve(text).normalize());
         } else if (type.isEnum()) {
-            return JSON.textNode(constant(word, type));
+            return JSON.textNode(constant(type == Toggle.class ? onOrOff(word) : word, type));
         }
         return JSON.textNode(text);
     }
@@ -90,6 +91,10 @@ final class Scalars {
             choices.add(Spelling.kebab(constant.toString()));
         }
         throw new IllegalArgumentException("one of " + String.join(", ", choices));
+    }
+
+    private static String onOrOff(String word) {
+        return word.matches("true|yes") ? "on" : word.matches("false|no") ? "off" : word;
     }
 
     private static void expect(boolean holds, String what) {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,6 +20,7 @@ import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.StreamReader;
@@ -31,7 +33,10 @@ import org.yaml.snakeyaml.resolver.Resolver;
 final class YamlReader {
     private static final int MAX_DEPTH = 50;
     private static final String QUOTE = "put quotes around text that starts with or contains punctuation";
+    private static final Set<Tag> YAML_TAGS = Set.of(
+            Tag.MAP, Tag.SEQ, Tag.STR, Tag.INT, Tag.FLOAT, Tag.BOOL, Tag.NULL, Tag.TIMESTAMP, Tag.MERGE, Tag.YAML);
     private static final Pattern TAB_INDENT = Pattern.compile("^[ -]*\t");
+    private static final Pattern TRAILING_BLANKS = Pattern.compile("(?m)(?<![ \t])[ \t]++$");
     private static final Pattern VARIABLE = Pattern.compile("(\\$?)\\$\\{([A-Za-z_]\\w*)(?::-([^}\n]*))?}");
 
     /** Braces are YAML's too, so each variable hides behind private-use characters while the text is parsed. */
@@ -61,7 +66,7 @@ final class YamlReader {
     }
 
     private Value read(String source) {
-        String text = hideVariables(source);
+        String text = hideVariables(TRAILING_BLANKS.matcher(source).replaceAll(""));
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(Integer.MAX_VALUE);
         options.setMergeOnCompose(true);
@@ -92,7 +97,7 @@ final class YamlReader {
             advice = "YAML does not allow a tab here; indent with spaces";
         } else if (problem.contains("another document")) {
             advice = "a second document starts here; remove the --- line";
-        } else if (problem.contains("alias") || problem.contains("cannot start any token")) {
+        } else if (problem.matches(".*(alias|tag|anchor).*") || problem.contains("cannot start any token")) {
             advice = "this is not valid YAML; " + QUOTE;
         } else {
             advice = "this is not valid YAML (" + problem + "); check the indentation, and " + QUOTE;
@@ -103,7 +108,9 @@ final class YamlReader {
     private Value convert(Node node, String place, int depth) {
         if (depth > MAX_DEPTH || node.isTwoStepsConstruction()) {
             throw new ConfigException(place, "this value contains itself, or is nested too deeply");
-        } else if (node.getTag().isSecondary()) {
+        } else if (environment == null && node instanceof ScalarNode && node.getAnchor() != null) {
+            throw new ConfigException(place, "YAML reads & as the start of an anchor; " + QUOTE);
+        } else if (!YAML_TAGS.contains(node.getTag())) {
             throw new ConfigException(place, "YAML reads ! as the start of a tag; " + QUOTE);
         } else if (node instanceof SequenceNode sequence) {
             return new Value.Sequence(

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
  * Masks secrets in the forms in which they reach a log by accident: in a URL, and in the text of a record or an
  * exception. NexQ's own code does not log them in the first place.
  */
-final class Secrets {
+public final class Secrets {
     private static final String NAME = "(?i:password|passwd|token|ticket|secret|session_?key)";
 
     private static final Pattern USER_INFO = Pattern.compile("(://)[^/@\\s]{1,512}(?=@)");
@@ -18,7 +18,7 @@ final class Secrets {
 
     private Secrets() {}
 
-    static String mask(String text) {
+    public static String mask(String text) {
         String masked = text.contains("://") ? USER_INFO.matcher(text).replaceAll("$1***") : text;
         if (masked.indexOf('=') < 0) {
             return masked;
