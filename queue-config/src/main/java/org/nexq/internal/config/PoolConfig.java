@@ -14,7 +14,7 @@ public record PoolConfig(
         @Setting("false") boolean exclusive) {
     public static final String DEFAULT = "default";
 
-    static final int MAX_WORKERS = 256;
+    public static final int MAX_WORKERS = 256;
 
     public PoolConfig {
         InvalidKey.require(!exclusive || min <= 1, "min", "must be 1 in an exclusive pool");
