@@ -124,9 +124,10 @@ public final class AnyData {
         if (!(other instanceof AnyData that) || !name.equals(that.name)) {
             return false;
         }
-        return content instanceof Undecoded mine && that.content instanceof Undecoded theirs
-                ? Arrays.equals(mine.body, theirs.body)
-                : content.equals(that.content);
+        if (content instanceof Undecoded mine && that.content instanceof Undecoded theirs) {
+            return Arrays.equals(mine.body, theirs.body);
+        }
+        return content.equals(that.content);
     }
 
     @Override

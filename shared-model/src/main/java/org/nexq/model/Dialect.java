@@ -1,6 +1,8 @@
 package org.nexq.model;
 
+import java.util.List;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /** The form of PRUDP that a game speaks. Immutable; each preset has one, and {@link #toBuilder} varies it. */
 public final class Dialect {
@@ -126,6 +128,30 @@ public final class Dialect {
     /** The payload bytes in each fragment sent. Unless set, 962 on version 0 and 1,300 otherwise. */
     public OptionalInt fragmentSize() {
         return settings.fragmentSize;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Dialect that && values().equals(that.values());
+    }
+
+    @Override
+    public int hashCode() {
+        return values().hashCode();
+    }
+
+    private List<Object> values() {
+        return List.of(
+                settings.version,
+                settings.v0Signature,
+                settings.v0FlagsSize,
+                settings.v0ChecksumSize,
+                settings.encryption,
+                settings.compression,
+                settings.minorVersion,
+                settings.legacySignature,
+                settings.maxSubstream,
+                settings.fragmentSize);
     }
 
     /** Builds a dialect. A setter throws {@link IllegalArgumentException} for a value out of range. */

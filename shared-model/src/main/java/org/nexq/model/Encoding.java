@@ -1,6 +1,7 @@
 package org.nexq.model;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -124,6 +125,20 @@ public final class Encoding {
     @Nullable
     Class<? extends Record> dataType(String name) {
         return dataTypes.get(name);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Encoding that && values().equals(that.values());
+    }
+
+    @Override
+    public int hashCode() {
+        return values().hashCode();
+    }
+
+    private List<Object> values() {
+        return List.of(version, pidSize, stringLengthSize, structureHeaders, maxListLength, maxDepth, dataTypes);
     }
 
     @Override

@@ -2,8 +2,10 @@ package org.nexq.model;
 
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a client and a server must agree on for one game. Immutable.
@@ -145,6 +147,31 @@ public final class Game {
     /** The pid of the secure server's account, which tickets are issued for. */
     public long serverPid() {
         return settings.serverPid;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Game that && values().equals(that.values());
+    }
+
+    @Override
+    public int hashCode() {
+        return values().hashCode();
+    }
+
+    private List<Object> values() {
+        return List.of(
+                settings.preset,
+                settings.protocolVersions,
+                settings.accessKey,
+                settings.dialect,
+                settings.rmcFormat,
+                settings.encoding,
+                settings.structureHeaders,
+                settings.sessionKeySize,
+                settings.keyDerivation,
+                settings.ticketVersion,
+                settings.serverPid);
     }
 
     /** Builds a game. A setter throws {@link IllegalArgumentException} for a value out of range. */
