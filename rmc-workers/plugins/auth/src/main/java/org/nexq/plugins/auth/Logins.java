@@ -1,0 +1,143 @@
+package org.nexq.plugins.auth;
+
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.nexq.api.Account;
+import org.nexq.api.Attribute;
+import org.nexq.api.Call;
+import org.nexq.api.Context;
+import org.nexq.api.Counter;
+import org.nexq.api.Setup;
+import org.nexq.api.TokenValidator;
+import org.nexq.model.AnyData;
+import org.nexq.model.NexException;
+import org.nexq.model.ResultCode;
+import org.nexq.model.Secret;
+import org.nexq.model.U64;
+
+/**
+ * Decides who gets a ticket.
+ *
+ * <p>A ticket is normally sealed with the player's password, so handing it out gives nothing away. A source key travels
+ * beside the ticket and opens it, so it is given only to someone whose token the validator has bound to that pid.
+ */
+final class Logins {
+    /** Who logged in on an auth connection, and the source key of its {@link Grant}. */
+    private record LoggedIn(@U64 long pid, @Secret String sourceKey) {}
+
+    private static final Attribute<LoggedIn> LOGGED_IN = Attribute.of("auth.login", LoggedIn.class);
+    private static final int SOURCE_KEY_BYTES = 16;
+
+    private final Context context;
+    private final Principals principals;
+    private final boolean plainLogin;
+    private final Counter granted;
+    private final Counter refused;
+    private final SecureRandom random = new SecureRandom();
+
+    Logins(Setup setup, AuthSettings settings, Principals principals) {
+        this.context = setup.context();
+        this.principals = principals;
+        this.plainLogin = settings.plainLogin();
+        String help = "Logins, by whether a ticket was issued.";
+        this.granted = setup.counter("logins", help, Map.of("result", "granted"));
+        this.refused = setup.counter("logins", help, Map.of("result", "refused"));
+    }
+
+    boolean hasSourceKeys() {
+        return context.game().nexVersion(TicketGranting.PROTOCOL).atLeast(4, 0);
+    }
+
+    Grant withoutToken(Call call, String name) {
+        return attempt(call, () -> {
+            if (validator().isPresent() && !plainLogin && !principals.isGuest(name)) {
+                throw new NexException(ResultCode.AUTHENTICATION_VALIDATION_FAILED);
+            }
+            return grant(account(name));
+        });
+    }
+
+    Grant withToken(Call call, String name, AnyData loginData) {
+        TokenValidator validator = validator().orElse(null);
+        if (validator == null || principals.isGuest(name) || loginData.name().equals("NullData")) {
+            return withoutToken(call, name);
+        }
+        return attempt(call, () -> {
+            long owner = validator.validate(loginData);
+            // A Switch has no password, so its player needs no account here.
+            boolean named =
+                    name.equals(Long.toUnsignedString(owner)) || account(name).pid() == owner;
+            if (!named) {
+                throw new NexException(ResultCode.AUTHENTICATION_PRINCIPAL_ID_UNMATCHED);
+            }
+            return hasSourceKeys() ? withNewSourceKey(owner) : grant(account(owner));
+        });
+    }
+
+    /** Logs in whoever the data belongs to, which only a validator can tell. */
+    Grant withoutName(Call call, AnyData loginData) {
+        TokenValidator validator = validator().orElseThrow(() -> new NexException(ResultCode.CORE_NOT_IMPLEMENTED));
+        return attempt(call, () -> grant(account(validator.validate(loginData))));
+    }
+
+    /** Issues another ticket to whoever logged in on this connection. */
+    Grant again(Call call, long source, long target) {
+        return call.session()
+                .get(LOGGED_IN)
+                .filter(login ->
+                        login.pid() == source && target == context.tickets().secureServerPid())
+                .flatMap(login -> login.sourceKey().isEmpty()
+                        ? principals.player(source).map(this::grant)
+                        : Optional.of(grant(source, HexFormat.of().parseHex(login.sourceKey()))))
+                .orElse(Grant.refusal(ResultCode.CORE_ACCESS_DENIED));
+    }
+
+    private Grant attempt(Call call, Supplier<Grant> login) {
+        try {
+            Grant grant = login.get();
+            call.sessions().set(call.caller().connectionId(), LOGGED_IN, new LoggedIn(grant.pid(), grant.sourceKey()));
+            granted.increment();
+            return grant;
+        } catch (NexException refusal) {
+            refused.increment();
+            return Grant.refusal(refusal.result());
+        }
+    }
+
+    private Grant withNewSourceKey(long pid) {
+        if (!principals.isPlayer(pid)) {
+            throw unknown();
+        }
+        byte[] key = new byte[SOURCE_KEY_BYTES];
+        random.nextBytes(key);
+        return grant(pid, key);
+    }
+
+    private Grant grant(long pid, byte[] sourceKey) {
+        byte[] ticket = context.tickets().issue(pid, sourceKey);
+        return new Grant(ResultCode.SUCCESS, pid, ticket, HexFormat.of().formatHex(sourceKey));
+    }
+
+    private Grant grant(Account account) {
+        return new Grant(ResultCode.SUCCESS, account.pid(), context.tickets().issue(account), "");
+    }
+
+    private Account account(String name) {
+        return principals.player(name).orElseThrow(Logins::unknown);
+    }
+
+    private Account account(long pid) {
+        return principals.player(pid).orElseThrow(Logins::unknown);
+    }
+
+    private Optional<TokenValidator> validator() {
+        return context.hook(TokenValidator.class);
+    }
+
+    private static NexException unknown() {
+        return new NexException(ResultCode.RENDEZVOUS_INVALID_USERNAME);
+    }
+}

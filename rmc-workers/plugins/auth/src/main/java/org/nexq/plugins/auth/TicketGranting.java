@@ -1,0 +1,84 @@
+package org.nexq.plugins.auth;
+
+import org.nexq.api.Call;
+import org.nexq.api.Context;
+import org.nexq.api.Endpoint;
+import org.nexq.api.Method;
+import org.nexq.api.Protocol;
+import org.nexq.model.AnyData;
+import org.nexq.model.Inline;
+import org.nexq.model.Max;
+import org.nexq.model.NexReader;
+import org.nexq.model.Pid;
+import org.nexq.model.ResultCode;
+import org.nexq.model.Secret;
+import org.nexq.model.Since;
+
+/** The methods that every NEX version has. A refusal is a successful reply whose result is an error. */
+@Protocol(id = TicketGranting.PROTOCOL, endpoints = Endpoint.AUTH)
+final class TicketGranting {
+    static final int PROTOCOL = 10;
+    static final int MAX_NAME = 256;
+
+    @Inline
+    record LoginReply(
+            ResultCode result, @Pid long pid, @Secret byte[] ticket, RVConnectionData connection, String buildName) {}
+
+    @Inline
+    record LoginExReply(
+            LoginReply login, @Since("4.0") @Secret String sourceKey) {}
+
+    @Inline
+    record TicketReply(
+            ResultCode result,
+            @Secret byte[] ticket,
+            @Since("4.0") @Secret String sourceKey) {}
+
+    private final Context context;
+    private final Logins logins;
+    private final Principals principals;
+    private final String buildName;
+
+    TicketGranting(Context context, Logins logins, Principals principals, String buildName) {
+        this.context = context;
+        this.logins = logins;
+        this.principals = principals;
+        this.buildName = buildName;
+    }
+
+    @Method(1)
+    public LoginReply login(Call call, @Max(MAX_NAME) String name) {
+        return reply(logins.withoutToken(call, name));
+    }
+
+    @Method(2)
+    public LoginExReply loginEx(Call call, @Max(MAX_NAME) String name, @Secret AnyData loginData) {
+        Grant grant = logins.withToken(call, name, loginData);
+        return new LoginExReply(reply(grant), grant.sourceKey());
+    }
+
+    @Method(3)
+    public TicketReply requestTicket(Call call, NexReader request) {
+        // Cross-play titles put their platform first, which only the length gives away.
+        if (request.remaining() == 1 + 2 * request.encoding().pidSize()) {
+            request.u8();
+        }
+        Grant grant = logins.again(call, request.pid(), request.pid());
+        return new TicketReply(grant.result(), grant.ticket(), grant.sourceKey());
+    }
+
+    @Method(value = 4, name = "GetPID")
+    public @Pid long getPid(@Max(MAX_NAME) String name) {
+        return principals.pidOf(name).orElse(0L);
+    }
+
+    @Method(5)
+    public String getName(@Pid long pid) {
+        return principals.nameOf(pid).orElse("");
+    }
+
+    private LoginReply reply(Grant grant) {
+        String name = grant.result().isError() ? "" : buildName;
+        return new LoginReply(grant.result(), grant.pid(), grant.ticket(), RVConnectionData.of(grant, context), name);
+    }
+}
