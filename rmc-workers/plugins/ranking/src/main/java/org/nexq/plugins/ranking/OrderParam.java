@@ -1,0 +1,31 @@
+package org.nexq.plugins.ranking;
+
+import org.nexq.model.U32;
+import org.nexq.model.U8;
+
+/**
+ * Which part of a category a player asks for.
+ *
+ * @param groupIndex which of a score's groups to compare with {@code groupValue}, or 255 for none
+ * @param timeScope ignored, since every scope covers all time
+ */
+record OrderParam(
+        @U8 Ties ties,
+        @U8 int groupIndex,
+        @U8 int groupValue,
+        @U8 int timeScope,
+        @U32 long offset,
+        @U8 int length) {
+    private static final int NO_GROUP = 255;
+
+    enum Ties {
+        /** 1, 2, 2, 4. */
+        SHARED,
+        /** 1, 2, 3, 4: whoever got there first is ahead. */
+        ORDINAL
+    }
+
+    long board(long category) {
+        return groupIndex == NO_GROUP ? Board.id(category) : Board.id(category, groupIndex, groupValue);
+    }
+}

@@ -1,0 +1,204 @@
+package org.nexq.plugins.ranking;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.nexq.api.Call;
+import org.nexq.api.Context;
+import org.nexq.api.Endpoint;
+import org.nexq.api.Friends;
+import org.nexq.api.Method;
+import org.nexq.api.Protocol;
+import org.nexq.model.Base;
+import org.nexq.model.DateTime;
+import org.nexq.model.Max;
+import org.nexq.model.NexException;
+import org.nexq.model.Pid;
+import org.nexq.model.ResultCode;
+import org.nexq.model.U32;
+import org.nexq.model.U64;
+import org.nexq.model.U8;
+
+/** The methods that read leaderboards. A page with nothing on it is {@code Ranking::NotFound}. */
+@Protocol(
+        id = Rankings.PROTOCOL,
+        name = "Ranking",
+        endpoints = {Endpoint.SECURE, Endpoint.HPP})
+final class Rankings {
+    static final int PROTOCOL = 112;
+
+    /** How far down a category can be read by offset, as on Nintendo's servers. */
+    private static final int TOP = 1000;
+
+    private static final int MAX_LIST = 1000;
+    private static final int MAX_CATEGORIES = 32;
+    private static final int MAX_PAGE = 255;
+
+    /** How long a game may keep a "cached" page, which is in fact always fresh. */
+    private static final Duration KEEP = Duration.ofMinutes(5);
+
+    enum Mode {
+        TOP,
+        AROUND,
+        FRIENDS_TOP,
+        FRIENDS_AROUND,
+        OWN
+    }
+
+    record Stats(List<Double> values) {}
+
+    record CachedResult(
+            @Base RankingResult result,
+            DateTime created,
+            DateTime expires,
+            @U8 int maxLength) {}
+
+    private final Context context;
+
+    Rankings(Context context) {
+        this.context = context;
+    }
+
+    @Method(9)
+    public RankingResult getRanking(
+            Call call, @U8 Mode mode, @U32 long category, OrderParam param, @U64 long uniqueId, @Pid long pid) {
+        Lookup lookup = lookup(call, category, param);
+        long caller = call.caller().pid();
+        return found(
+                switch (mode) {
+                    case TOP -> top(lookup);
+                    case AROUND -> lookup.around(lookup.board(), subject(lookup, caller, pid, uniqueId));
+                    case OWN -> lookup.only(lookup.board(), subject(lookup, caller, pid, uniqueId));
+                    case FRIENDS_TOP, FRIENDS_AROUND ->
+                        among(lookup, lookup.ofPlayers(circle(caller)), mode, caller, uniqueId);
+                });
+    }
+
+    @Method(10)
+    public @U32 long getApproxOrder(
+            Call call, @U32 long category, OrderParam param, @U32 long score, @U64 long uniqueId, @Pid long pid) {
+        return lookup(call, category, param).rankOf(score);
+    }
+
+    /** Bits 0 to 4 of the flags ask for the count, sum, lowest, highest and mean. The others are answered with 0. */
+    @Method(11)
+    public Stats getStats(Call call, @U32 long category, OrderParam param, int flags) {
+        Board board = lookup(call, category, param).board();
+        Board.Totals totals = board.totals();
+        if (totals.scores() == 0) {
+            throw new NexException(ResultCode.RANKING_NOT_FOUND);
+        }
+        double best = (double) board.best().orElseThrow().value();
+        double worst = (double) board.worst().orElseThrow().value();
+        double count = (double) totals.scores();
+        double sum = (double) totals.sum();
+        double[] all = {count, sum, Math.min(best, worst), Math.max(best, worst), sum / count};
+        return new Stats(IntStream.range(0, all.length)
+                .mapToObj(i -> (flags & (1 << i)) != 0 ? all[i] : 0)
+                .toList());
+    }
+
+    @Method(value = 12, name = "GetRankingByPIDList")
+    public RankingResult getRankingByPidList(
+            Call call,
+            @Max(MAX_LIST) List<@Pid Long> pids,
+            @U8 Mode mode,
+            @U32 long category,
+            OrderParam param,
+            @U64 long uniqueId) {
+        Lookup lookup = lookup(call, category, param);
+        return found(among(lookup, lookup.ofPlayers(pids), mode, call.caller().pid(), uniqueId));
+    }
+
+    @Method(13)
+    public RankingResult getRankingByUniqueIdList(
+            Call call,
+            @Max(MAX_LIST) List<@U64 Long> uniqueIds,
+            @U8 Mode mode,
+            @U32 long category,
+            OrderParam param,
+            @U64 long uniqueId) {
+        Lookup lookup = lookup(call, category, param);
+        return found(
+                among(lookup, lookup.ofUniqueIds(uniqueIds), mode, call.caller().pid(), uniqueId));
+    }
+
+    @Method(14)
+    public CachedResult getCachedTopXRanking(Call call, @U32 long category, OrderParam param) {
+        return cached(found(top(lookup(call, category, param))));
+    }
+
+    /** An empty category gets an empty page, rather than failing the others. */
+    @Method(15)
+    public List<CachedResult> getCachedTopXRankings(
+            Call call, @Max(MAX_CATEGORIES) List<@U32 Long> categories, @Max(MAX_CATEGORIES) List<OrderParam> params) {
+        if (categories.size() != params.size()) {
+            throw new NexException(ResultCode.RANKING_INVALID_ARGUMENT, "each category needs its order parameters");
+        }
+        return IntStream.range(0, params.size())
+                .mapToObj(i -> cached(top(lookup(call, categories.get(i), params.get(i)))))
+                .toList();
+    }
+
+    private static Lookup lookup(Call call, long category, OrderParam param) {
+        return new Lookup(call.sql().readOnly(), category, param);
+    }
+
+    private static RankingResult top(Lookup lookup) {
+        OrderParam param = lookup.param();
+        if (param.offset() > TOP) {
+            throw new NexException(ResultCode.RANKING_INVALID_ARGUMENT, "the offset is past the top " + TOP);
+        }
+        return lookup.range(lookup.board(), (int) Math.min(param.length(), TOP - param.offset()));
+    }
+
+    /** Ranks some scores among themselves. */
+    private static RankingResult among(Lookup lookup, List<Score> scores, Mode mode, long caller, long uniqueId) {
+        Selection selection = Selection.of(scores);
+        List<Score> own =
+                narrow(scores.stream().filter(score -> score.pid() == caller).toList(), uniqueId);
+        return switch (mode) {
+            case TOP, FRIENDS_TOP -> lookup.range(selection, lookup.param().length());
+            case AROUND, FRIENDS_AROUND -> lookup.around(selection, own);
+            case OWN -> lookup.only(selection, own);
+        };
+    }
+
+    /** Finds the scores of whoever a request names by pid, by unique id or by both; otherwise the caller's. */
+    private static List<Score> subject(Lookup lookup, long caller, long pid, long uniqueId) {
+        List<Score> scores = narrow(lookup.ofPlayers(List.of(pid == 0 ? caller : pid)), uniqueId);
+        if (scores.isEmpty() && pid == 0) {
+            return lookup.ofUniqueIds(List.of(uniqueId)).stream().min(Comparator.comparingLong(Score::id)).stream()
+                    .toList();
+        }
+        return scores;
+    }
+
+    private static List<Score> narrow(List<Score> scores, long uniqueId) {
+        return scores.stream()
+                .filter(score -> uniqueId == 0 || score.uniqueId() == uniqueId)
+                .toList();
+    }
+
+    private Set<Long> circle(long pid) {
+        Set<Long> circle = new HashSet<>(Set.of(pid));
+        context.hook(Friends.class).ifPresent(friends -> circle.addAll(friends.friendsOf(pid)));
+        return circle;
+    }
+
+    private CachedResult cached(RankingResult result) {
+        Instant now = context.clock().instant();
+        return new CachedResult(result, DateTime.of(now), DateTime.of(now.plus(KEEP)), MAX_PAGE);
+    }
+
+    private static RankingResult found(RankingResult result) {
+        if (result.ranks().isEmpty()) {
+            throw new NexException(ResultCode.RANKING_NOT_FOUND);
+        }
+        return result;
+    }
+}

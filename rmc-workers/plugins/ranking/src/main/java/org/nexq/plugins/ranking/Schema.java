@@ -1,0 +1,46 @@
+package org.nexq.plugins.ranking;
+
+import org.nexq.api.store.Migration;
+
+/** The plugin's tables. {@link Board} explains the entries and the tallies. */
+final class Schema {
+    private static final String TABLES = """
+            CREATE TABLE ranking_scores (
+                id ${id},
+                pid BIGINT NOT NULL,
+                unique_id BIGINT NOT NULL,
+                category BIGINT NOT NULL,
+                score BIGINT NOT NULL,
+                sort_order TEXT NOT NULL,
+                group_values BYTEA NOT NULL,
+                param BIGINT NOT NULL,
+                updated BIGINT NOT NULL,
+                UNIQUE (pid, category, unique_id)
+            );
+            CREATE INDEX ranking_scores_unique_id ON ranking_scores (unique_id, category) WHERE unique_id <> 0;
+            CREATE TABLE ranking_common_data (
+                pid BIGINT NOT NULL,
+                unique_id BIGINT NOT NULL,
+                data BYTEA NOT NULL,
+                PRIMARY KEY (pid, unique_id)
+            );
+            CREATE TABLE ranking_entries (
+                board BIGINT NOT NULL,
+                sort_key BIGINT NOT NULL,
+                score_id BIGINT NOT NULL,
+                PRIMARY KEY (board, sort_key, score_id)
+            ) %1$s;
+            CREATE TABLE ranking_tallies (
+                board BIGINT NOT NULL,
+                shift INTEGER NOT NULL,
+                prefix BIGINT NOT NULL,
+                scores BIGINT NOT NULL,
+                total BIGINT NOT NULL,
+                PRIMARY KEY (board, shift, prefix)
+            ) %1$s;
+            """;
+
+    static final Migration FIRST = Migration.of(1, TABLES.formatted("WITHOUT ROWID"), TABLES.formatted(""));
+
+    private Schema() {}
+}

@@ -1,0 +1,139 @@
+package org.nexq.plugins.utility;
+
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.Map;
+import org.nexq.api.Call;
+import org.nexq.api.Endpoint;
+import org.nexq.api.Method;
+import org.nexq.api.Protocol;
+import org.nexq.api.store.Migration;
+import org.nexq.api.store.Query;
+import org.nexq.api.store.Sql;
+import org.nexq.model.Max;
+import org.nexq.model.NexException;
+import org.nexq.model.ResultCode;
+import org.nexq.model.Secret;
+import org.nexq.model.U16;
+import org.nexq.model.U32;
+import org.nexq.model.U64;
+
+/**
+ * A unique id without a password can be associated only by the player who acquired it. One with a password goes to
+ * whoever shows that, which is how a save file moves to another account.
+ */
+@Protocol(
+        id = 110,
+        endpoints = {Endpoint.SECURE, Endpoint.HPP})
+final class Utility {
+    /** A player's ids are listed by falling precedence, so that the latest association comes first. */
+    static final Migration SCHEMA = Migration.of(1, """
+            CREATE TABLE utility_unique_ids (
+                id ${id},
+                password BIGINT NOT NULL,
+                acquired_by BIGINT NOT NULL,
+                associated_with BIGINT,
+                precedence BIGINT
+            );
+            CREATE INDEX utility_unique_ids_acquired ON utility_unique_ids (acquired_by);
+            CREATE INDEX utility_unique_ids_associated ON utility_unique_ids (associated_with, precedence);
+            """);
+
+    private static final long NO_PASSWORD = 0;
+
+    record UniqueIdInfo(@U64 long id, @Secret @U64 long password) {}
+
+    private final UtilitySettings settings;
+    private final SecureRandom random = new SecureRandom();
+
+    Utility(UtilitySettings settings) {
+        this.settings = settings;
+    }
+
+    @Method(1)
+    public @U64 long acquireNexUniqueId(Call call) {
+        return acquire(call, NO_PASSWORD).id();
+    }
+
+    @Method(2)
+    public UniqueIdInfo acquireNexUniqueIdWithPassword(Call call) {
+        return acquire(call, random.nextLong(1, Long.MAX_VALUE));
+    }
+
+    @Method(3)
+    public void associateNexUniqueIdWithMyPrincipalId(Call call, UniqueIdInfo info) {
+        associateNexUniqueIdsWithMyPrincipalId(call, List.of(info));
+    }
+
+    @Method(4)
+    public void associateNexUniqueIdsWithMyPrincipalId(Call call, @Max(1000) List<UniqueIdInfo> infos) {
+        long pid = call.caller().pid();
+        Sql sql = lockPlayer(call);
+        long precedence = infos.size()
+                + sql.query("SELECT max(precedence) FROM utility_unique_ids WHERE associated_with = ?", pid)
+                        .first(Long.class)
+                        .orElse(0L);
+        for (UniqueIdInfo info : infos) {
+            int changed = sql.update("""
+                    UPDATE utility_unique_ids SET associated_with = ?, precedence = ?
+                    WHERE id = ? AND password = ? AND (password <> ? OR acquired_by = ?)
+                    """, pid, precedence--, info.id(), info.password(), NO_PASSWORD, pid);
+            if (changed == 0) {
+                throw new NexException(ResultCode.RENDEZVOUS_INVALID_UNIQUE_ID);
+            }
+        }
+        requireWithinLimit(sql.query("SELECT count(*) FROM utility_unique_ids WHERE associated_with = ?", pid));
+    }
+
+    /** Answers with zeros if there is none. */
+    @Method(5)
+    public UniqueIdInfo getAssociatedNexUniqueIdWithMyPrincipalId(Call call) {
+        return associated(call).first(UniqueIdInfo.class).orElse(new UniqueIdInfo(0, NO_PASSWORD));
+    }
+
+    @Method(6)
+    public List<UniqueIdInfo> getAssociatedNexUniqueIdsWithMyPrincipalId(Call call) {
+        return associated(call).list(UniqueIdInfo.class);
+    }
+
+    @Method(value = 7, nonBlocking = true)
+    public Map<@U16 Integer, Integer> getIntegerSettings(@U32 long index) {
+        return settings.integers().getOrDefault(index, Map.of());
+    }
+
+    @Method(value = 8, nonBlocking = true)
+    public Map<@U16 Integer, String> getStringSettings(@U32 long index) {
+        return settings.strings().getOrDefault(index, Map.of());
+    }
+
+    private UniqueIdInfo acquire(Call call, long password) {
+        long pid = call.caller().pid();
+        Sql sql = lockPlayer(call);
+        UniqueIdInfo info = sql.query(
+                        "INSERT INTO utility_unique_ids (password, acquired_by) VALUES (?, ?) RETURNING id, password",
+                        password,
+                        pid)
+                .one(UniqueIdInfo.class);
+        requireWithinLimit(sql.query("SELECT count(*) FROM utility_unique_ids WHERE acquired_by = ?", pid));
+        return info;
+    }
+
+    private static Query associated(Call call) {
+        return call.sql()
+                .readOnly()
+                .query(
+                        "SELECT id, password FROM utility_unique_ids WHERE associated_with = ? ORDER BY precedence DESC",
+                        call.caller().pid());
+    }
+
+    private static Sql lockPlayer(Call call) {
+        call.sql().lock("utility:" + call.caller().pid());
+        return call.sql();
+    }
+
+    private void requireWithinLimit(Query count) {
+        if (count.one(long.class) > settings.maxUniqueIds()) {
+            throw new NexException(ResultCode.RENDEZVOUS_LIMIT_EXCEEDED);
+        }
+    }
+}
