@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(FrontRequest.Connections.class),
     @JsonSubTypes.Type(FrontRequest.Kick.class),
     @JsonSubTypes.Type(FrontRequest.Promote.class),
-    @JsonSubTypes.Type(FrontRequest.Retire.class),
     @JsonSubTypes.Type(FrontRequest.LogLevel.class),
     @JsonSubTypes.Type(FrontRequest.Note.class),
     @JsonSubTypes.Type(FrontRequest.Drain.class)
@@ -32,9 +31,6 @@ public sealed interface FrontRequest {
 
     /** Ends a generation's standby and drains the generations before it, in one step. */
     record Promote(int generation) implements FrontRequest {}
-
-    /** Drains a worker, which then exits. */
-    record Retire(long pid) implements FrontRequest {}
 
     /** Sets a logger's level in the front, in its workers, and in those that join later. */
     record LogLevel(String logger, String level) implements FrontRequest {}

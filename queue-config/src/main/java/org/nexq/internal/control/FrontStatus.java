@@ -42,6 +42,7 @@ public record FrontStatus(
      * The front itself.
      *
      * @param ready every pool has an active worker, and the front is not stopping
+     * @param draining it has been taken out of login's rotation
      * @param connections auth and secure
      * @param online players with a secure connection to this node
      * @param waiting calls not yet given to a worker
@@ -51,6 +52,7 @@ public record FrontStatus(
             long pid,
             long uptimeMs,
             boolean ready,
+            boolean draining,
             int connections,
             int online,
             int waiting,
@@ -114,6 +116,8 @@ public record FrontStatus(
      *
      * @param name such as {@code Diagnostics.Echo}
      * @param pending calls received and not yet answered
+     * @param running calls that a worker holds
+     * @param handlerNs summed over the calls that have ended on a worker: their latency less their waits
      * @param latencyBuckets calls in each bucket of {@link #LATENCY_BOUNDS_NS}, not cumulative
      */
     public record Method(
@@ -124,6 +128,8 @@ public record FrontStatus(
             long calls,
             long errors,
             int pending,
+            int running,
+            long handlerNs,
             long latencyNs,
             List<Long> latencyBuckets) {}
 

@@ -18,6 +18,7 @@ public sealed interface Query {
             case 3 -> new CountOnline();
             case 4 -> new ListOnline(in.number(), in.upTo(MAX_PIDS));
             case 5 -> new SecureServer();
+            case 6 -> new Reach(in.list(Audience::read));
             default -> throw EnvelopeReader.unknown("query", tag);
         };
     }
@@ -59,6 +60,14 @@ public sealed interface Query {
         @Override
         public void write(EnvelopeWriter out) {
             out.integer(4).number(afterPid).integer(limit);
+        }
+    }
+
+    /** {@link Answer.Count} if the front can reach all of these now, and otherwise {@link Answer.Unavailable}. */
+    record Reach(List<Audience> audiences) implements Query {
+        @Override
+        public void write(EnvelopeWriter out) {
+            out.integer(6).list(audiences, Audience::write);
         }
     }
 

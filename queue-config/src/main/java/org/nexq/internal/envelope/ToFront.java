@@ -15,6 +15,7 @@ public sealed interface ToFront {
             case 1 -> new Apply(in.list(Effect::read));
             case 2 -> new Stats(in.number(), in.number(), in.list(Metric::read));
             case 3 -> new Leaving();
+            case 4 -> new LoggedError(in.text());
             default -> throw EnvelopeReader.unknown("message to the front", tag);
         };
     }
@@ -44,6 +45,14 @@ public sealed interface ToFront {
         @Override
         public EnvelopeWriter encode(EnvelopeWriter out) {
             return begin(out, 2).number(cpuNs).number(heapBytes).list(metrics, Metric::write);
+        }
+    }
+
+    /** An error that the worker has logged, for the dashboard. */
+    record LoggedError(String text) implements ToFront {
+        @Override
+        public EnvelopeWriter encode(EnvelopeWriter out) {
+            return begin(out, 4).text(text);
         }
     }
 

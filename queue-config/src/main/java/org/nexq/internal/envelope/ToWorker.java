@@ -16,6 +16,7 @@ public sealed interface ToWorker {
             case 4 -> new Report();
             case 5 -> new SetLogLevel(in.text(), in.text());
             case 6 -> new Exit(in.flag());
+            case 7 -> new Isolated(in.flag());
             default -> throw EnvelopeReader.unknown("message to a worker", tag);
         };
     }
@@ -69,6 +70,14 @@ public sealed interface ToWorker {
         @Override
         public EnvelopeWriter encode(EnvelopeWriter out) {
             return begin(out, 5).text(logger).text(level);
+        }
+    }
+
+    /** Whether the other nodes are out of reach. While they are, a call asks {@link Query.Reach} before it commits. */
+    record Isolated(boolean isolated) implements ToWorker {
+        @Override
+        public EnvelopeWriter encode(EnvelopeWriter out) {
+            return begin(out, 7).flag(isolated);
         }
     }
 
