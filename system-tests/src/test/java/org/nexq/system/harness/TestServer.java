@@ -9,6 +9,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,6 +25,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.nexq.client.Connector;
+import org.nexq.client.NexClient;
 import org.nexq.internal.config.AccountsFile;
 import org.nexq.internal.config.Config;
 import org.nexq.internal.control.ControlClient;
@@ -159,6 +162,21 @@ public final class TestServer implements AutoCloseable {
     public InetSocketAddress secureAddress() {
         return new InetSocketAddress(
                 config().listen().address(), config().listen().securePort());
+    }
+
+    /** Makes clients of this server. */
+    public Connector connector() {
+        Connector connector = NexClient.to(game(), authAddress());
+        Path certificate = state.tls().resolve("cert.pem");
+        if (!config().listen().tls()) {
+            return connector.withoutTls();
+        }
+        return Files.exists(certificate) ? connector.trusting(certificate) : connector;
+    }
+
+    /** Logs one of the accounts in to the secure endpoint. */
+    public NexClient login(int index) {
+        return connector().login(account(index).name(), account(index).password());
     }
 
     /** Asks the front directly, which is far cheaper than starting a command. */

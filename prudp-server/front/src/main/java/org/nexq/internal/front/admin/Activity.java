@@ -1,5 +1,6 @@
 package org.nexq.internal.front.admin;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -9,6 +10,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.control.FrontStatus;
 
@@ -20,6 +22,7 @@ import org.nexq.internal.control.FrontStatus;
  */
 public record Activity(Totals totals, List<Pool> pools, List<Worker> workers, List<Method> methods) {
     private static final double NS_PER_MS = 1e6;
+    private static final double BEHIND_MS = 100;
 
     public record Totals(
             int connections,
@@ -47,7 +50,15 @@ public record Activity(Totals totals, List<Pool> pools, List<Worker> workers, Li
             double errorRate,
             double refusalRate,
             @Nullable Double queueDelayMs,
-            @Nullable Double latencyMs) {}
+            @Nullable Double latencyMs) {
+        /** A short wait is only a burst. */
+        @JsonProperty("behind")
+        public boolean isBehind() {
+            return refusalRate > 0
+                    || (waiting > 0
+                            && (oldestWaitMs >= BEHIND_MS || (queueDelayMs != null && queueDelayMs >= BEHIND_MS)));
+        }
+    }
 
     public record Worker(
             long pid,
@@ -81,6 +92,36 @@ public record Activity(Totals totals, List<Pool> pools, List<Worker> workers, Li
             double errorRate,
             @Nullable Double handlerMs,
             @Nullable Double p99Ms) {}
+
+    /** The busiest methods, and any others that are failing. */
+    public List<Method> notableMethods(int busiest) {
+        return Stream.concat(
+                        methods.stream().limit(busiest),
+                        methods.stream().skip(busiest).filter(method -> method.errorRate() > 0))
+                .toList();
+    }
+
+    /** A sentence for each pool that is behind, which names the cause. */
+    public List<String> alerts() {
+        return pools.stream().filter(Pool::isBehind).map(this::alert).toList();
+    }
+
+    private String alert(Pool pool) {
+        String backlog = "Pool " + pool.name() + " is behind: " + pool.waiting() + " waiting"
+                + (pool.growth() >= 1 ? " and growing" : "")
+                + (pool.refusalRate() > 0 ? ", " + (long) Math.ceil(pool.refusalRate()) + " refused a second. " : ". ");
+        if (pool.workers() == 0) {
+            return backlog + "It has no worker.";
+        }
+        List<Method> own = methods.stream()
+                .filter(method -> method.pool().equals(pool.name()))
+                .toList();
+        double load = own.stream().mapToDouble(Method::load).sum();
+        return load == 0
+                ? backlog.strip()
+                : backlog + own.get(0).name() + " takes "
+                        + Math.round(100 * own.get(0).load() / load) + "% of its handler time.";
+    }
 
     /** After a restart of the front, whose counts begin again, there is nothing to compare with. */
     public static Activity between(FrontStatus earlier, FrontStatus now) {

@@ -4,7 +4,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.control.FrontStatus;
 
@@ -26,6 +25,7 @@ final class History {
             long nowMs,
             FrontStatus.Front front,
             Activity activity,
+            List<String> alerts,
             List<FrontStatus.Note> notes,
             List<FrontStatus.Node> nodes,
             List<Point> points) {}
@@ -49,14 +49,11 @@ final class History {
     /** Adds a snapshot, and returns the present with the points that came after {@code sinceMs}. */
     View view(FrontStatus status, long nowMs, long sinceMs) {
         Activity all = add(status, nowMs);
-        List<Activity.Method> methods = Stream.concat(
-                        all.methods().stream().limit(METHODS_SHOWN),
-                        all.methods().stream().skip(METHODS_SHOWN).filter(method -> method.errorRate() > 0))
-                .toList();
         return new View(
                 nowMs,
                 status.front(),
-                new Activity(all.totals(), all.pools(), all.workers(), methods),
+                new Activity(all.totals(), all.pools(), all.workers(), all.notableMethods(METHODS_SHOWN)),
+                all.alerts(),
                 status.notes(),
                 status.nodes(),
                 points.stream().filter(point -> point.atMs() > sinceMs).toList());
