@@ -88,6 +88,11 @@ public sealed interface Effect {
             String plugin,
             long token)
             implements Effect {
+        public Push to(Audience other) {
+            return new Push(
+                    other, protocol, method, protocolName, methodName, body, bodyWithHeaders, assurance, plugin, token);
+        }
+
         @Override
         public void write(EnvelopeWriter out) {
             audience.write(out.integer(4));

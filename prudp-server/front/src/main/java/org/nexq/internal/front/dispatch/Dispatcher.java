@@ -1,0 +1,149 @@
+package org.nexq.internal.front.dispatch;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.nexq.internal.config.Config;
+import org.nexq.internal.control.FrontStatus;
+import org.nexq.internal.envelope.Event;
+import org.nexq.internal.envelope.Metric;
+
+/** The way in for calls and events, and dispatch's part in each turn of the front's loop. */
+public final class Dispatcher {
+    /** Deadlines and stalls are found by a look at every slot, which needs no timer for each call. */
+    private static final long INSPECTION_NS = TimeUnit.MILLISECONDS.toNanos(25);
+
+    private static final long STATS_NS = TimeUnit.SECONDS.toNanos(2);
+
+    private final List<Pool> pools = new ArrayList<>();
+    private final Answers answers = new Answers();
+    private final BooleanSupplier diskFull;
+    private final Routes routes;
+    private final Backlog backlog;
+    private final Events events;
+    private final Watchdog watchdog;
+    private final Workers workers;
+    private long inspectedNs;
+    private long statsAskedNs;
+    private boolean stopping;
+
+    public Dispatcher(Config config, Outlet outlet, BooleanSupplier diskFull, long nowNs) {
+        config.pools().forEach((name, pool) -> pools.add(new Pool(name, pool.exclusive())));
+        this.diskFull = diskFull;
+        routes = new Routes(pools.size());
+        backlog = new Backlog(config.limits(), pools, routes, answers, diskFull);
+        events = new Events(pools, routes, backlog);
+        Returns returns = new Returns(backlog, answers, events, outlet);
+        watchdog = new Watchdog(config.workers(), backlog, answers, returns);
+        workers = new Workers(pools, routes, backlog, events, returns, watchdog);
+        inspectedNs = nowNs;
+        statsAskedNs = nowNs;
+    }
+
+    public Workers workers() {
+        return workers;
+    }
+
+    /** A blank call, to be filled in and then submitted or refused. */
+    public Call newCall() {
+        return backlog.newCall();
+    }
+
+    public void submit(Call call, Line line, long nowNs) {
+        backlog.submit(call, line, stopping ? Refusal.STOPPING : null, nowNs);
+    }
+
+    public void refuse(Call call, Line line, Refusal refusal, long nowNs) {
+        backlog.submit(call, line, refusal, nowNs);
+    }
+
+    /** Posts an event to every plugin that listens for it, behind the tasks of a line if one is given. */
+    public void post(Event event, @Nullable Line line) {
+        events.post(event, null, line);
+    }
+
+    public void postTo(String plugin, Event event, @Nullable Line line) {
+        events.post(event, plugin, line);
+    }
+
+    /** From now on calls are refused and no job starts. Those that have been accepted still run. */
+    public void stopAccepting() {
+        stopping = true;
+    }
+
+    public boolean accepting() {
+        return !stopping;
+    }
+
+    /** Reads the return queues, sees to what is due, and hands out and flushes all that the workers have room for. */
+    public void turn(long nowNs) {
+        workers.read(nowNs);
+        if (nowNs - inspectedNs >= INSPECTION_NS) {
+            inspectedNs = nowNs;
+            workers.inspect(diskFull.getAsBoolean(), nowNs);
+            backlog.expire(nowNs);
+            events.startDueRetries(nowNs);
+        }
+        if (nowNs - statsAskedNs >= STATS_NS) {
+            statsAskedNs = nowNs;
+            workers.askForStats();
+        }
+        if (!stopping && nowNs >= events.nextJobNs()) {
+            events.startDueJobs(nowNs);
+        }
+        backlog.dispatch(nowNs);
+        workers.flush(nowNs);
+    }
+
+    /** Says whether the loop may block until {@link #nextDeadlineNs}; from then on the workers ring. */
+    public boolean trySleep() {
+        return backlog.settled() && workers.trySleep();
+    }
+
+    public long nextDeadlineNs() {
+        boolean busy = backlog.openCalls() > 0 || events.open() > 0 || workers.unsettled();
+        long deadlineNs = busy ? inspectedNs + INSPECTION_NS : statsAskedNs + STATS_NS;
+        return stopping ? deadlineNs : Math.min(deadlineNs, events.nextJobNs());
+    }
+
+    /** Calls whose handlers have not ended. */
+    public int openCalls() {
+        return backlog.openCalls();
+    }
+
+    /** Events whose handlers have not ended. */
+    public int openEvents() {
+        return events.open() + events.unheard();
+    }
+
+    /** Calls not yet given to a worker. */
+    public int waitingCalls() {
+        return openCalls()
+                - workers.all().stream().mapToInt(WorkerLink::callsInFlight).sum();
+    }
+
+    public int waitingEvents() {
+        return openEvents()
+                - workers.all().stream()
+                        .mapToInt(worker -> worker.inFlight() - worker.callsInFlight())
+                        .sum();
+    }
+
+    public List<FrontStatus.Pool> pools(long nowNs) {
+        return pools.stream().map(pool -> pool.status(nowNs)).toList();
+    }
+
+    public List<FrontStatus.Method> methods() {
+        return routes.status();
+    }
+
+    public void report(List<Metric> metrics) {
+        answers.report(metrics);
+        watchdog.report(metrics);
+        workers.report(metrics);
+        metrics.add(Metric.counter("nexq_abandoned_events_total", "Clean-up events that failed three times.", (double)
+                events.abandoned()));
+    }
+}

@@ -1,0 +1,18 @@
+package org.nexq.internal.front.dispatch;
+
+/** Why a call was turned away without running. */
+public enum Refusal {
+    CONNECTION_BACKLOG("its connection has too many calls waiting (limits.waiting-per-connection)"),
+    WAITING_CALLS("too many calls are waiting (limits.waiting-calls)"),
+    WAITING_BYTES("the waiting calls are too large (limits.waiting-bytes)"),
+    WAITING_TIME("no worker had room in time (limits.waiting-time)"),
+    DISK_FULL("the queues have no room on disk"),
+    LOGIN_RATE("its address has logged in too often (limits.logins-per-minute)"),
+    STOPPING("the server is stopping");
+
+    final String reason;
+
+    Refusal(String reason) {
+        this.reason = reason;
+    }
+}

@@ -1,0 +1,34 @@
+package org.nexq.internal.front.dispatch;
+
+import org.jspecify.annotations.Nullable;
+import org.nexq.internal.envelope.EnvelopeWriter;
+
+/** A call or an event, from its arrival until its handler has ended. */
+abstract sealed class Task permits Call, EventTask {
+    @Nullable
+    Line line;
+
+    @Nullable
+    Task nextInLine;
+
+    /** When it reached the head of its line. */
+    long readyNs;
+
+    /** Whether it counts among its pool's waiting tasks. */
+    boolean parked;
+
+    long ticket;
+    long dispatchedNs;
+
+    /** Whether its deadline has passed on the worker that holds it. */
+    boolean overdue;
+
+    abstract Target target();
+
+    /** What it costs in memory while it waits. */
+    abstract int weight();
+
+    abstract String name();
+
+    abstract void encode(EnvelopeWriter out, int slot);
+}
