@@ -1,0 +1,111 @@
+package org.nexq.internal.front.directory;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.nexq.internal.envelope.DirectoryEntry;
+import org.nexq.internal.envelope.Entrance;
+import org.nexq.internal.envelope.Peer;
+import org.nexq.internal.prudp.Connection;
+
+/** A connection in the directory: one of this front's, or the copy of another node's. */
+public final class Session {
+    private static final int ITEM_OVERHEAD_BYTES = 64;
+
+    private final Peer peer;
+    private final long openedAtMs;
+    private final @Nullable Connection connection;
+    private List<String> stationUrls = List.of();
+    private Map<String, byte[]> attributes = Map.of();
+
+    /** Most sessions subscribe to nothing, so the set is made on demand. */
+    @Nullable
+    Set<String> topics;
+
+    /** The same player's other sessions, by age. */
+    @Nullable
+    Session older;
+
+    @Nullable
+    Session newer;
+
+    boolean ended;
+
+    /** The connection is null when it is another node's. */
+    public Session(Peer peer, long openedAtMs, @Nullable Connection connection) {
+        this.peer = peer;
+        this.openedAtMs = openedAtMs;
+        this.connection = connection;
+    }
+
+    public Peer peer() {
+        return peer;
+    }
+
+    public long id() {
+        return peer.connection();
+    }
+
+    public long openedAtMs() {
+        return openedAtMs;
+    }
+
+    public @Nullable Connection connection() {
+        return connection;
+    }
+
+    public boolean local() {
+        return connection != null;
+    }
+
+    public boolean secure() {
+        return peer.entrance() == Entrance.SECURE;
+    }
+
+    /** Whether it has closed, and stays only for the calls that it left waiting. */
+    public boolean ended() {
+        return ended;
+    }
+
+    public DirectoryEntry entry() {
+        return new DirectoryEntry(peer, stationUrls, attributes);
+    }
+
+    public void copy(DirectoryEntry entry) {
+        stationUrls = entry.stationUrls();
+        attributes = entry.attributes();
+    }
+
+    /** Makes a change unless the entry would grow past the limit, and says whether it did. */
+    public boolean setStationUrls(List<String> urls, int maxBytes) {
+        return replace(List.copyOf(urls), attributes, maxBytes);
+    }
+
+    public boolean setAttribute(String key, byte @Nullable [] value, int maxBytes) {
+        Map<String, byte[]> changed = new HashMap<>(attributes);
+        if (value == null) {
+            changed.remove(key);
+        } else {
+            changed.put(key.intern(), value);
+        }
+        return replace(stationUrls, Map.copyOf(changed), maxBytes);
+    }
+
+    private boolean replace(List<String> newUrls, Map<String, byte[]> newAttributes, int maxBytes) {
+        long bytes = 0;
+        for (String url : newUrls) {
+            bytes += ITEM_OVERHEAD_BYTES + url.length();
+        }
+        for (Map.Entry<String, byte[]> attribute : newAttributes.entrySet()) {
+            bytes += ITEM_OVERHEAD_BYTES + attribute.getKey().length() + attribute.getValue().length;
+        }
+        if (bytes > maxBytes) {
+            return false;
+        }
+        stationUrls = newUrls;
+        attributes = newAttributes;
+        return true;
+    }
+}
