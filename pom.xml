@@ -179,7 +179,7 @@
       <dependency>
         <groupId>net.openhft</groupId>
         <artifactId>chronicle-queue</artifactId>
-        <version>2026.4</version>
+        <version>2.21.1</version>
         <exclusions>
           <exclusion>
             <groupId>net.openhft</groupId>
@@ -251,6 +251,11 @@
         <groupId>org.postgresql</groupId>
         <artifactId>postgresql</artifactId>
         <version>42.7.15</version>
+      </dependency>
+      <dependency>
+        <groupId>io.nats</groupId>
+        <artifactId>jnats</artifactId>
+        <version>2.21.1</version>
       </dependency>
       <dependency>
         <groupId>org.webjars.npm</groupId>

@@ -66,6 +66,16 @@
       <artifactId>uplot</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- Only a cluster loads these two. -->
+    <dependency>
+      <groupId>io.nats</groupId>
+      <artifactId>jnats</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

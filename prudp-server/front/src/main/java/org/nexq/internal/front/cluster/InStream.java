@@ -1,0 +1,56 @@
+package org.nexq.internal.front.cluster;
+
+import java.nio.ByteBuffer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.nexq.internal.envelope.MalformedEnvelopeException;
+import org.nexq.internal.lane.Lane;
+
+/** The receiving half of a stream: it takes only the next chunk, and cuts the bytes into messages again. */
+final class InStream {
+    private final long epoch;
+    private final ByteBuffer length = ByteBuffer.allocate(Integer.BYTES);
+    private @Nullable ByteBuffer message;
+    private long offset;
+
+    InStream(long epoch) {
+        this.epoch = epoch;
+    }
+
+    long epoch() {
+        return epoch;
+    }
+
+    long offset() {
+        return offset;
+    }
+
+    void receive(Frame.Chunk chunk, Consumer<byte[]> messages) {
+        if (chunk.epoch() != epoch || chunk.offset() != offset) {
+            return;
+        }
+        offset += chunk.bytes().length;
+        ByteBuffer in = ByteBuffer.wrap(chunk.bytes());
+        while (in.hasRemaining()) {
+            if (message == null && fill(length, in)) {
+                int size = length.flip().getInt();
+                length.clear();
+                if (size < 0 || size > Lane.MAX_MESSAGE_BYTES) {
+                    throw new MalformedEnvelopeException("a notice claims " + size + " bytes");
+                }
+                message = ByteBuffer.allocate(size);
+            }
+            if (message != null && fill(message, in)) {
+                byte[] whole = message.array();
+                message = null;
+                messages.accept(whole);
+            }
+        }
+    }
+
+    private static boolean fill(ByteBuffer target, ByteBuffer source) {
+        int count = Math.min(target.remaining(), source.remaining());
+        source.get(target.array(), target.position(), count);
+        return !target.position(target.position() + count).hasRemaining();
+    }
+}

@@ -1,0 +1,125 @@
+package org.nexq.internal.front.cluster;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.nexq.internal.process.Failure;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Renews this node's lease and reaps those of the dead, on a thread of its own. It reports on the front's loop. */
+final class LeaseKeeper implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(LeaseKeeper.class);
+    private static final int RENEWALS_PER_LEASE = 8;
+
+    interface Listener {
+        /** The lease was gone, and this is the next one. */
+        void rejoined(LeaseTable.Lease lease);
+
+        /** The lease is gone, and the cluster will not give another. */
+        void expelled(Failure reason);
+
+        /** A lease has lapsed, and the clean-up falls to this node. */
+        void reaped(long run);
+
+        /** The runs that have leases. */
+        void census(List<Long> runs);
+    }
+
+    private final LeaseTable table;
+    private final Duration lease;
+    private final Executor loop;
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(task -> {
+        Thread daemon = new Thread(task, "lease");
+        daemon.setDaemon(true);
+        return daemon;
+    });
+    private long run;
+    private long steadySinceNs = System.nanoTime();
+    private long renewedNs = steadySinceNs;
+    private boolean failing;
+
+    LeaseKeeper(LeaseTable table, Duration lease, Executor loop) {
+        this.table = table;
+        this.lease = lease;
+        this.loop = loop;
+    }
+
+    LeaseTable.Lease join() {
+        try {
+            LeaseTable.Lease first = table.join();
+            run = first.run();
+            return first;
+        } catch (SQLException e) {
+            throw Failure.runtime("Cannot join the cluster through store.url", new IOException(e.getMessage(), e));
+        }
+    }
+
+    void start(Listener listener) {
+        thread.scheduleWithFixedDelay(
+                () -> keep(listener), 0, lease.toNanos() / RENEWALS_PER_LEASE, TimeUnit.NANOSECONDS);
+    }
+
+    /** Gives the lease up, so that the others need not wait for it to lapse. */
+    @Override
+    public void close() {
+        thread.execute(() -> {
+            try (table) {
+                table.giveUp(run);
+            } catch (SQLException e) {
+                LOG.warn("The lease is left to lapse: {}", e.getMessage());
+            }
+        });
+        thread.shutdown();
+        try {
+            thread.awaitTermination(2, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void keep(Listener listener) {
+        try {
+            if (!table.renew(run)) {
+                LeaseTable.Lease next = table.join();
+                run = next.run();
+                loop.execute(() -> listener.rejoined(next));
+            }
+            if (steady()) {
+                table.reap(run).forEach(dead -> loop.execute(() -> listener.reaped(dead)));
+            }
+            List<Long> runs = table.runs();
+            loop.execute(() -> listener.census(runs));
+        } catch (SQLException e) {
+            table.close();
+            if (!failing) {
+                LOG.warn("The lease cannot be renewed, and players stay connected meanwhile: {}", e.getMessage());
+            }
+            failing = true;
+        } catch (Failure e) {
+            loop.execute(() -> listener.expelled(e));
+        }
+    }
+
+    /**
+     * Whether this node has reached the database for a whole lease. After an outage every lease is overdue, and the
+     * others get that long to renew theirs.
+     */
+    private boolean steady() {
+        long nowNs = System.nanoTime();
+        if (failing) {
+            LOG.info("The lease is being renewed again.");
+        }
+        if (failing || nowNs - renewedNs > lease.toNanos() / 2) {
+            steadySinceNs = nowNs;
+        }
+        failing = false;
+        renewedNs = nowNs;
+        return nowNs - steadySinceNs >= lease.toNanos();
+    }
+}
