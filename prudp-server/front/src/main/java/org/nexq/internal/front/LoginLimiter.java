@@ -1,0 +1,52 @@
+package org.nexq.internal.front;
+
+import java.net.Inet6Address;
+import java.net.InetAddress;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.nexq.internal.rmc.RmcMessage;
+
+/** Counts each address's logins by the minute, since one can cost a worker 65,000 rounds of MD5. */
+final class LoginLimiter {
+    private static final int TICKET_GRANTING = 10;
+
+    /** Login, LoginEx and the Switch's ValidateAndRequestTicketWithParam. */
+    private static final Set<Integer> LOGIN_METHODS = Set.of(1, 2, 6);
+
+    private static final long WINDOW_NS = TimeUnit.MINUTES.toNanos(1);
+    private static final int MAX_ADDRESSES = 1 << 18;
+
+    private final int perMinute;
+    private final boolean exemptLoopback;
+    private Map<ByteBuffer, Integer> logins = new HashMap<>();
+    private long windowStartNs;
+
+    LoginLimiter(int perMinute, boolean exemptLoopback, long nowNs) {
+        this.perMinute = perMinute;
+        this.exemptLoopback = exemptLoopback;
+        windowStartNs = nowNs;
+    }
+
+    static boolean isLogin(RmcMessage request) {
+        return request.protocol() == TICKET_GRANTING
+                ? LOGIN_METHODS.contains(request.method())
+                : request.methodName().contains("Login");
+    }
+
+    boolean allow(InetAddress address, long nowNs) {
+        if (exemptLoopback && address.isLoopbackAddress()) {
+            return true;
+        }
+        if (nowNs - windowStartNs >= WINDOW_NS) {
+            windowStartNs = nowNs;
+            logins = new HashMap<>();
+        }
+        // One IPv6 subscriber has a whole /64 to choose from.
+        ByteBuffer key = ByteBuffer.wrap(address.getAddress(), 0, address instanceof Inet6Address ? 8 : 4);
+        boolean room = logins.size() < MAX_ADDRESSES || logins.containsKey(key);
+        return room && logins.merge(key, 1, Integer::sum) <= perMinute;
+    }
+}

@@ -1,0 +1,188 @@
+package org.nexq.internal.front;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.nexq.internal.config.Config;
+import org.nexq.internal.envelope.Entrance;
+import org.nexq.internal.envelope.Event;
+import org.nexq.internal.envelope.Metric;
+import org.nexq.internal.envelope.Peer;
+import org.nexq.internal.front.cluster.Cluster;
+import org.nexq.internal.front.directory.ConnectionIds;
+import org.nexq.internal.front.directory.Directory;
+import org.nexq.internal.front.directory.Session;
+import org.nexq.internal.front.dispatch.Call;
+import org.nexq.internal.front.dispatch.Caller;
+import org.nexq.internal.front.dispatch.Dispatcher;
+import org.nexq.internal.front.dispatch.Line;
+import org.nexq.internal.front.dispatch.Refusal;
+import org.nexq.internal.front.net.HppExchange;
+import org.nexq.internal.prudp.CloseReason;
+import org.nexq.internal.prudp.Connection;
+import org.nexq.internal.prudp.ConnectionListener;
+import org.nexq.internal.rmc.RmcMessage;
+import org.nexq.internal.rmc.RmcWriter;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns what the network delivers into sessions, calls and events. It reads RMC headers, and never a body. */
+final class Reception implements ConnectionListener {
+    private static final Logger LOG = LoggerFactory.getLogger(Reception.class);
+
+    /** Close events are never dropped, so while this many wait, no more players are let in to cause further ones. */
+    private static final int MAX_OPEN_EVENTS = 500_000;
+
+    private final Directory directory;
+    private final Dispatcher dispatcher;
+    private final Pushes pushes;
+    private final ConnectionIds ids;
+    private final @Nullable Cluster cluster;
+    private final RmcMessage message;
+    private final RmcWriter writer;
+    private final LoginLimiter logins;
+    private long malformed;
+
+    Reception(
+            Config config,
+            Directory directory,
+            Dispatcher dispatcher,
+            Pushes pushes,
+            ConnectionIds ids,
+            @Nullable Cluster cluster) {
+        this.directory = directory;
+        this.dispatcher = dispatcher;
+        this.pushes = pushes;
+        this.ids = ids;
+        this.cluster = cluster;
+        message = new RmcMessage(config.game());
+        writer = new RmcWriter(config.game());
+        logins = new LoginLimiter(
+                config.limits().loginsPerMinute(), config.limits().exemptLoopback(), System.nanoTime());
+    }
+
+    @Override
+    public void onConnect(Connection connection) {
+        Entrance entrance = connection.secure() ? Entrance.SECURE : Entrance.AUTH;
+        Peer peer = new Peer(
+                ids.next(),
+                freeClientId(),
+                connection.pid(),
+                entrance,
+                connection.minorVersion(),
+                connection.address());
+        Session session = new Session(peer, System.currentTimeMillis(), connection);
+        CloseReason objection = session.secure() ? objection(session, connection) : null;
+        if (objection != null) {
+            connection.abort(objection);
+            return;
+        }
+        Client client = new Client(session, connection, writer);
+        connection.attach(client);
+        directory.add(session);
+        if (session.secure()) {
+            publish(session);
+            dispatcher.post(new Event.Connected(peer), client.line);
+        }
+    }
+
+    @Override
+    public void onMessage(Connection connection, byte[] bytes, int offset, int length) {
+        if (!(connection.attachment() instanceof Client client) || !parseRequest(bytes, offset, length)) {
+            return;
+        }
+        long nowNs = System.nanoTime();
+        Call call = call(client, connection.substream());
+        client.calls++;
+        if (!client.session.secure()
+                && LoginLimiter.isLogin(message)
+                && !logins.allow(client.session.peer().address().getAddress(), nowNs)) {
+            dispatcher.refuse(call, client.line, Refusal.LOGIN_RATE, nowNs);
+        } else {
+            dispatcher.submit(call, client.line, nowNs);
+        }
+    }
+
+    void onHpp(HppExchange exchange) {
+        if (parseRequest(exchange.request(), 0, exchange.request().length)) {
+            dispatcher.submit(
+                    call(new HppCaller(exchange, message.bodyOffset(), writer), 0), new Line(), System.nanoTime());
+        } else {
+            exchange.refuse();
+        }
+    }
+
+    @Override
+    public void onDelivery(Connection connection, long token, boolean acknowledged) {
+        pushes.settle(token, acknowledged);
+    }
+
+    /** Calls that the client had already sent still run, and the close event follows them. */
+    @Override
+    public void onClose(Connection connection, CloseReason reason) {
+        if (!(connection.attachment() instanceof Client client)) {
+            return;
+        }
+        Session session = client.session;
+        directory.end(session);
+        publish(session);
+        client.line.whenEmpty(() -> {
+            directory.remove(session);
+            if (session.secure()) {
+                dispatcher.post(new Event.Closed(session.entry(), ending(reason)), null);
+            }
+        });
+    }
+
+    void report(List<Metric> metrics) {
+        metrics.add(Metric.counter("nexq_malformed_messages_total", "Messages that were not RMC.", (double) malformed));
+    }
+
+    /** Clients answer pushes now and then, and nothing waits for that. */
+    private boolean parseRequest(byte[] bytes, int offset, int length) {
+        boolean parsed = message.parse(bytes, offset, length);
+        malformed += parsed ? 0 : 1;
+        return parsed && message.kind() == RmcMessage.Kind.REQUEST;
+    }
+
+    private Call call(Caller caller, int substream) {
+        return dispatcher
+                .newCall()
+                .from(caller, message.callId(), substream)
+                .to(message.protocol(), message.method(), message.protocolName(), message.methodName())
+                .with(message.array(), message.bodyOffset(), message.bodyLength());
+    }
+
+    private @Nullable CloseReason objection(Session session, Connection connection) {
+        if (dispatcher.openEvents() >= MAX_OPEN_EVENTS) {
+            LOG.warn("Turning players away: {} events are waiting for workers.", MAX_OPEN_EVENTS);
+            return CloseReason.BUFFERS_FULL;
+        }
+        return cluster == null ? null : cluster.objection(session, connection.ticketUse());
+    }
+
+    private void publish(Session session) {
+        if (cluster != null) {
+            cluster.publish(session);
+        }
+    }
+
+    private int freeClientId() {
+        int id = ids.nextClientId();
+        while (id == 0 || directory.byClientId(id) != null) {
+            id = ids.nextClientId();
+        }
+        return id;
+    }
+
+    private static Event.Ending ending(CloseReason reason) {
+        return switch (reason) {
+            case DISCONNECTED, LINK_CLOSED -> Event.Ending.DISCONNECTED;
+            case TIMEOUT -> Event.Ending.TIMED_OUT;
+            case REPLACED -> Event.Ending.REPLACED;
+            case KICKED -> Event.Ending.KICKED;
+            case BACKLOG_FULL, BUFFERS_FULL, MESSAGE_TOO_LARGE -> Event.Ending.OVER_LIMIT;
+            case PROTOCOL_ERROR, REPLAYED -> Event.Ending.PROTOCOL_ERROR;
+            case SHUTDOWN -> Event.Ending.SHUTDOWN;
+        };
+    }
+}

@@ -1,0 +1,83 @@
+package org.nexq.internal.front;
+
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.nexq.internal.config.Config;
+import org.nexq.internal.front.dispatch.Dispatcher;
+import org.nexq.internal.front.net.Network;
+import org.nexq.internal.prudp.CloseReason;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The steps of a clean stop. Each ends when its work is done, or its time is up. */
+final class Shutdown {
+    private static final Logger LOG = LoggerFactory.getLogger(Shutdown.class);
+
+    /** The PRUDP core waits five seconds for acknowledgements. */
+    private static final Duration HANG_UP = Duration.ofSeconds(6);
+
+    private record Step(String awaited, Duration limit, Runnable start, BooleanSupplier done) {}
+
+    private final Iterator<Step> steps;
+    private Step step;
+    private long deadlineNs;
+
+    Shutdown(Config config, Services services, Network network, long nowNs) {
+        Dispatcher dispatcher = services.dispatcher;
+        Runnable stopAccepting = () -> {
+            network.stopAccepting();
+            dispatcher.stopAccepting();
+            if (services.cluster != null) {
+                services.cluster.setDraining(true);
+            }
+        };
+        Runnable hangUp =
+                () -> network.server().snapshot().forEach(connection -> connection.close(CloseReason.SHUTDOWN));
+        steps = List.of(
+                        new Step(
+                                "calls",
+                                config.workers().callTimeout(),
+                                stopAccepting,
+                                () -> dispatcher.openCalls() == 0),
+                        new Step(
+                                "acknowledgements",
+                                HANG_UP,
+                                hangUp,
+                                () -> network.server().connections() == 0),
+                        new Step(
+                                "close events",
+                                config.shutdownTimeout(),
+                                () -> {},
+                                () -> dispatcher.openEvents() == 0
+                                        || dispatcher.workers().isEmpty()),
+                        new Step(
+                                "workers",
+                                config.shutdownTimeout(),
+                                dispatcher.workers()::dismiss,
+                                dispatcher.workers()::isEmpty))
+                .iterator();
+        step = begin(steps.next(), nowNs);
+    }
+
+    /** Moves on as far as it can, and says whether the last step is over. */
+    boolean advance(long nowNs) {
+        while (step.done().getAsBoolean() || nowNs >= deadlineNs) {
+            if (!step.done().getAsBoolean()) {
+                LOG.warn("Stopping without waiting any longer for {}.", step.awaited());
+            }
+            if (!steps.hasNext()) {
+                return true;
+            }
+            step = begin(steps.next(), nowNs);
+        }
+        return false;
+    }
+
+    private Step begin(Step next, long nowNs) {
+        deadlineNs = nowNs + next.limit().toNanos();
+        next.start().run();
+        return next;
+    }
+}
