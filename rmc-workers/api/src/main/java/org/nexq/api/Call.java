@@ -1,6 +1,7 @@
 package org.nexq.api;
 
 import org.nexq.api.store.Sql;
+import org.nexq.model.Encoding;
 
 /** One RMC request. It is valid until its handler returns; what its methods return stays valid. */
 public interface Call {
@@ -15,6 +16,9 @@ public interface Call {
 
     /** Returns the method's full name, such as {@code Greeter.Greet}. */
     String name();
+
+    /** Returns the encoding of this request and its reply, for a method that handles raw bytes. */
+    Encoding encoding();
 
     /**
      * Looks up the caller's own directory entry.

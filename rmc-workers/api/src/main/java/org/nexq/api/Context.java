@@ -39,7 +39,7 @@ public interface Context {
 
     /**
      * Runs work from a thread of the plugin's own as if it were a handler: its SQL, directory writes and pushes take
-     * effect together when it returns, and not at all if it throws. Within a handler it simply runs the work.
+     * effect together when it returns, and not at all if it throws. Within a handler it is a part that can fail alone.
      */
     void atomically(Runnable work);
 }

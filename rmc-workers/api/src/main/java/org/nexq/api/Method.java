@@ -13,14 +13,9 @@ import java.lang.annotation.Target;
  * <p>To answer with an error, throw a {@link org.nexq.model.NexException}. Any other exception is logged, and answered
  * with {@code Core::Exception}.
  *
- * <p>Parameters of these types come from NexQ and not from the request:
- *
- * <ul>
- *   <li>{@link Call};
- *   <li>{@link Next}, in a service given to {@link Handlers#wrap};
- *   <li>{@link org.nexq.model.NexReader}, placed after the other parameters' bytes, and {@link
- *       org.nexq.model.NexWriter} for the reply, to do the encoding by hand. They are valid until the method returns.
- * </ul>
+ * <p>A {@link Call} may come before the request's parameters, and so may a {@link Next} in a {@linkplain Handlers#wrap
+ * wrapper}. For several results, return a record marked {@link org.nexq.model.Inline}. To do the encoding by hand, take
+ * and return a {@link org.nexq.model.Raw} {@code byte[]}.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

@@ -1,0 +1,75 @@
+package org.nexq.internal.engine;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.nexq.api.Interceptor;
+import org.nexq.api.Listener;
+import org.nexq.api.Task;
+import org.nexq.api.store.Migration;
+import org.nexq.internal.envelope.Event;
+
+/** All that one plugin has declared. {@link PluginSetup} fills it, and from then on it is only read. */
+final class Declarations {
+    final String name;
+    final ClassLoader loader;
+    final List<Handler> served = new ArrayList<>();
+    final List<Handler> replacements = new ArrayList<>();
+    final List<Handler> wrappers = new ArrayList<>();
+    final List<Removal> removals = new ArrayList<>();
+    final List<Interceptor> interceptors = new ArrayList<>();
+    final List<Signature> pushes = new ArrayList<>();
+    final Map<Event.Type, Listeners> listeners = new EnumMap<>(Event.Type.class);
+    final Map<String, Job> jobs = new LinkedHashMap<>();
+    final Map<Class<?>, Object> hooks = new LinkedHashMap<>();
+    final List<Class<? extends Record>> dataTypes = new ArrayList<>();
+    final List<Migration> migrations = new ArrayList<>();
+    final List<Task> startTasks = new ArrayList<>();
+    final List<Task> stopTasks = new ArrayList<>();
+    final PluginMetrics metrics;
+
+    /** Takes other plugins' methods away: one, or with a null {@code method} all of a protocol. */
+    record Removal(String plugin, int protocol, @Nullable Integer method) {
+        boolean covers(Handler handler) {
+            return !handler.plugin().equals(plugin)
+                    && handler.signature().protocol() == protocol
+                    && (method == null || handler.signature().method() == method);
+        }
+
+        String what() {
+            return method == null ? "the protocol " + protocol : "the method " + protocol + ":" + method;
+        }
+    }
+
+    /** A plugin's listeners for one type of event, which run as one handler. */
+    record Listeners(@Nullable String serialGroup, List<Listener<Event>> all) {}
+
+    record Job(Duration period, @Nullable String serialGroup, Task task) {}
+
+    Declarations(String name, ClassLoader loader) {
+        this.name = name;
+        this.loader = loader;
+        metrics = new PluginMetrics(name);
+    }
+
+    /** Whether other plugins' handlers run this one's code, which therefore starts in every pool. */
+    boolean reachesAllPools() {
+        return !hooks.isEmpty() || !wrappers.isEmpty() || !interceptors.isEmpty();
+    }
+
+    /** Runs the plugin's code with its own context class loader, through which libraries look for their parts. */
+    void run(Task task) throws Exception {
+        Thread thread = Thread.currentThread();
+        ClassLoader before = thread.getContextClassLoader();
+        thread.setContextClassLoader(loader);
+        try {
+            task.run();
+        } finally {
+            thread.setContextClassLoader(before);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+package org.nexq.internal.engine;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.nexq.api.Attribute;
+import org.nexq.api.Session;
+import org.nexq.api.Sessions;
+import org.nexq.internal.envelope.Answer;
+import org.nexq.internal.envelope.DirectoryEntry;
+import org.nexq.internal.envelope.Effect;
+import org.nexq.internal.envelope.Query;
+import org.nexq.model.StationUrl;
+
+/** The session directory as plugins see it: look-ups are queries to the front, and writes go to the outbox. */
+final class Directory implements Sessions {
+    private final Facilities facilities;
+
+    Directory(Facilities facilities) {
+        this.facilities = facilities;
+    }
+
+    @Override
+    public long count() {
+        return facilities.ask(new Query.CountOnline(), Answer.Count.class).count();
+    }
+
+    @Override
+    public Optional<Session> byPid(long pid) {
+        return findOne(new Query.ByPids(List.of(pid)));
+    }
+
+    @Override
+    public List<Session> byPids(Collection<Long> pids) {
+        List<Long> all = List.copyOf(pids);
+        List<Session> found = new ArrayList<>();
+        for (int from = 0; from < all.size(); from += Query.MAX_PIDS) {
+            found.addAll(find(new Query.ByPids(all.subList(from, Math.min(all.size(), from + Query.MAX_PIDS)))));
+        }
+        return List.copyOf(found);
+    }
+
+    @Override
+    public Optional<Session> byConnection(long connectionId) {
+        return findOne(new Query.ByConnection(connectionId));
+    }
+
+    @Override
+    public Optional<Session> byRvConnection(long rvConnectionId) {
+        return rvConnectionId >>> Integer.SIZE == 0
+                ? findOne(new Query.ByClientId((int) rvConnectionId))
+                : Optional.empty();
+    }
+
+    @Override
+    public List<Session> list(long afterPid, int limit) {
+        if (limit < 1 || limit > Query.MAX_PIDS) {
+            throw new IllegalArgumentException("A page holds 1 to " + Query.MAX_PIDS + " sessions, not " + limit + ".");
+        }
+        return find(new Query.ListOnline(afterPid, limit));
+    }
+
+    @Override
+    public void setStationUrls(long connectionId, List<StationUrl> urls) {
+        List<String> texts = urls.stream().map(StationUrl::toString).toList();
+        write(
+                new Effect.SetStationUrls(connectionId, texts),
+                texts.stream().mapToInt(String::length).sum());
+    }
+
+    @Override
+    public <T> void set(long connectionId, Attribute<T> attribute, T value) {
+        byte[] bytes = facilities.attributes().encode(attribute, Objects.requireNonNull(value));
+        write(
+                new Effect.SetAttribute(connectionId, attribute.name(), bytes),
+                attribute.name().length() + bytes.length);
+    }
+
+    @Override
+    public void remove(long connectionId, Attribute<?> attribute) {
+        write(
+                new Effect.SetAttribute(connectionId, attribute.name(), null),
+                attribute.name().length());
+    }
+
+    @Override
+    public void subscribe(long connectionId, String topic) {
+        write(new Effect.SetSubscribed(connectionId, topic, true), topic.length());
+    }
+
+    @Override
+    public void unsubscribe(long connectionId, String topic) {
+        write(new Effect.SetSubscribed(connectionId, topic, false), topic.length());
+    }
+
+    @Override
+    public void disconnect(long connectionId) {
+        facilities.emit(new Effect.Disconnect(connectionId), 0);
+    }
+
+    private void write(Effect.Write write, int bytes) {
+        int limit = facilities.environment().config().limits().sessionBytes();
+        OverflowException.check("A directory write", bytes, "limits.session-bytes", limit);
+        facilities.emit(write, bytes);
+    }
+
+    private Optional<Session> findOne(Query query) {
+        List<Session> found = find(query);
+        return found.isEmpty() ? Optional.empty() : Optional.of(found.get(0));
+    }
+
+    private List<Session> find(Query query) {
+        List<DirectoryEntry> entries =
+                facilities.ask(query, Answer.Entries.class).entries();
+        Scope scope = Scope.current();
+        List<Session> sessions = new ArrayList<>(entries.size());
+        for (DirectoryEntry entry : entries) {
+            DirectoryEntry seen = entry;
+            if (scope != null) {
+                for (Effect.Write write : scope.writesTo(entry.peer().connection())) {
+                    seen = after(seen, write);
+                }
+            }
+            sessions.add(Views.session(seen, facilities.attributes()));
+        }
+        return List.copyOf(sessions);
+    }
+
+    /** What an entry will be once the front has applied a write. */
+    static DirectoryEntry after(DirectoryEntry entry, Effect.Write write) {
+        if (write instanceof Effect.SetStationUrls urls) {
+            return new DirectoryEntry(entry.peer(), urls.urls(), entry.attributes());
+        } else if (write instanceof Effect.SetAttribute attribute) {
+            Map<String, byte[]> attributes = new HashMap<>(entry.attributes());
+            attributes.compute(attribute.key(), (key, old) -> attribute.value());
+            return new DirectoryEntry(entry.peer(), entry.stationUrls(), attributes);
+        }
+        return entry;
+    }
+}

@@ -1,0 +1,40 @@
+package org.nexq.internal.engine;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.nexq.internal.envelope.Entrance;
+import org.nexq.model.Encoding;
+import org.nexq.model.Game;
+
+/** The game's encodings, with the data types that the plugins have registered. */
+final class Encodings {
+    private final Game game;
+    private final List<Class<? extends Record>> dataTypes;
+    private final Map<Integer, Pair> byProtocol = new ConcurrentHashMap<>();
+
+    /** A protocol's encoding for peers without structure headers, and for those with. */
+    record Pair(Game game, Encoding plain, Encoding withHeaders) {
+        Encoding pick(Entrance entrance, int minorVersion) {
+            return game.hasStructureHeaders(entrance == Entrance.HPP ? -1 : minorVersion) ? withHeaders : plain;
+        }
+    }
+
+    Encodings(Game game, Collection<Class<? extends Record>> dataTypes) {
+        this.game = game;
+        this.dataTypes = List.copyOf(dataTypes);
+    }
+
+    Pair of(int protocol) {
+        return byProtocol.computeIfAbsent(protocol, id -> new Pair(game, encoding(id, false), encoding(id, true)));
+    }
+
+    private Encoding encoding(int protocol, boolean headers) {
+        Encoding encoding = game.encoding(protocol, headers);
+        for (Class<? extends Record> type : dataTypes) {
+            encoding = encoding.withDataType(type);
+        }
+        return encoding;
+    }
+}

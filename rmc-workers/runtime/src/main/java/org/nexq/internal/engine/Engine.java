@@ -1,0 +1,297 @@
+package org.nexq.internal.engine;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.nexq.api.Accounts;
+import org.nexq.api.Context;
+import org.nexq.api.Interceptor;
+import org.nexq.api.Plugin;
+import org.nexq.api.SetupException;
+import org.nexq.api.Task;
+import org.nexq.api.store.StoreException;
+import org.nexq.internal.control.Registration;
+import org.nexq.internal.envelope.CallEnvelope;
+import org.nexq.internal.envelope.Entrance;
+import org.nexq.internal.envelope.Metric;
+import org.nexq.internal.log.Logging;
+import org.nexq.internal.process.Failure;
+import org.nexq.model.Encoding;
+import org.nexq.model.TypeName;
+
+/**
+ * A server's plugins, set up and checked against each other. Every pool sets up all of them, so that hooks, wrappers and
+ * conflicts reach across pools, and then starts and announces its own.
+ */
+public final class Engine {
+    private static final String PLUGIN_NAME = "[a-z][a-z0-9-]{0,63}";
+
+    private final Facilities facilities;
+    private final Predicate<String> inPool;
+    private final Map<String, Declarations> plugins = new LinkedHashMap<>();
+    private final MethodTable methods;
+    private final List<Interceptor> interceptors = new ArrayList<>();
+    private final Faults faults = new Faults();
+    private final List<Declarations> started = new ArrayList<>();
+    private final boolean clustered;
+
+    /**
+     * Sets the plugins up, and touches neither the store nor the front.
+     *
+     * @param inPool whether a plugin of this name runs here
+     * @throws Failure naming the plugins at fault
+     */
+    public Engine(List<Plugin> toSetUp, Environment environment, Predicate<String> inPool) {
+        this.inPool = inPool;
+        facilities = new Facilities(environment);
+        clustered = environment.config().cluster() != null;
+        toSetUp.forEach(this::setUp);
+        try {
+            Encodings encodings = new Encodings(environment.game(), dataTypes());
+            methods = new MethodTable(List.copyOf(plugins.values()), environment.game(), encodings);
+            facilities.assemble(hooks(environment.accounts()), encodings);
+        } catch (SetupException e) {
+            throw Failure.usage(String.valueOf(e.getMessage()));
+        }
+        for (Declarations plugin : plugins.values()) {
+            for (Interceptor interceptor : plugin.interceptors) {
+                interceptors.add((call, rest) -> plugin.run(() -> interceptor.intercept(call, rest)));
+            }
+        }
+        Logging.context(Scope::logContext);
+    }
+
+    /** Brings the tables of the plugins that run here up to date. */
+    public void migrate() {
+        present().forEach(plugin -> {
+            try {
+                facilities.environment().store().migrate(plugin.name, plugin.migrations);
+            } catch (StoreException e) {
+                throw new Failure(Failure.RUNTIME, String.valueOf(e.getMessage()), e);
+            }
+        });
+    }
+
+    /** Runs the start hooks. If one fails, {@link #stop} still undoes those of the plugins before it. */
+    public synchronized void start() {
+        present().forEach(plugin -> {
+            for (Task task : plugin.startTasks) {
+                blame(plugin, "failed to start", () -> runHook(plugin, Scope.Mode.STARTING, "onStart", task));
+            }
+            started.add(plugin);
+        });
+    }
+
+    /** Runs the stop hooks of the plugins that have started, last first. One that fails does not keep the others. */
+    public synchronized void stop() {
+        while (!started.isEmpty()) {
+            Declarations plugin = started.remove(started.size() - 1);
+            for (int i = plugin.stopTasks.size() - 1; i >= 0; i--) {
+                try {
+                    runHook(plugin, Scope.Mode.BLOCKING, "onStop", plugin.stopTasks.get(i));
+                } catch (Exception | LinkageError | AssertionError e) {
+                    faults.ofEvent(plugin.name + ".onStop", e);
+                }
+            }
+        }
+    }
+
+    public Dispatcher newDispatcher() {
+        return new Dispatcher(this, facilities);
+    }
+
+    public @Nullable Route route(int protocol, int method) {
+        return methods.find(protocol, method);
+    }
+
+    /** The methods of all pools, in order of their ids. */
+    public List<Route> routes() {
+        return methods.routes();
+    }
+
+    /** The layout of a push that some plugin has declared. */
+    public Optional<Signature> push(int protocol, int method) {
+        return plugins.values().stream()
+                .flatMap(plugin -> plugin.pushes.stream())
+                .filter(signature -> signature.key() == Signature.key(protocol, method))
+                .findFirst();
+    }
+
+    /** The encoding of a protocol's messages to and from one peer. */
+    public Encoding encoding(int protocol, Entrance entrance, int minorVersion) {
+        return facilities.encodings().of(protocol).pick(entrance, minorVersion);
+    }
+
+    /** The context that a plugin of this name has. */
+    public Context context(String plugin) {
+        return new PluginContext(plugin, facilities);
+    }
+
+    /** Whether a call needs a handler thread. */
+    public boolean mayBlock(CallEnvelope call) {
+        return mayBlock(route(call.protocol(), call.method()), call);
+    }
+
+    public List<Registration.Method> announcedMethods() {
+        List<Registration.Method> announced = new ArrayList<>();
+        for (Route route : routes()) {
+            if (inPool.test(route.plugin())) {
+                Signature signature = route.signature();
+                Set<Entrance> entrances = EnumSet.allOf(Entrance.class);
+                entrances.removeIf(entrance -> !route.serves(entrance));
+                announced.add(new Registration.Method(
+                        signature.protocol(),
+                        signature.method(),
+                        signature.protocolName(),
+                        signature.methodName(),
+                        route.plugin(),
+                        entrances,
+                        signature.oneWay(),
+                        !mayBlock(route),
+                        route.serialGroup()));
+            }
+        }
+        return announced;
+    }
+
+    public List<Registration.Listener> announcedListeners() {
+        List<Registration.Listener> announced = new ArrayList<>();
+        own().forEach(plugin -> plugin.listeners.forEach((type, listeners) ->
+                announced.add(new Registration.Listener(plugin.name, type, listeners.serialGroup()))));
+        return announced;
+    }
+
+    public List<Registration.Job> announcedJobs() {
+        List<Registration.Job> announced = new ArrayList<>();
+        own().forEach(plugin -> plugin.jobs.forEach((name, job) -> announced.add(
+                new Registration.Job(plugin.name, name, job.period().toMillis(), job.serialGroup()))));
+        return announced;
+    }
+
+    /** Reads the metrics of the plugins that run here. A gauge that would wait for the front or the store throws. */
+    public List<Metric> metrics() {
+        List<Metric> metrics = new ArrayList<>(List.of(faults.metric()));
+        Scope scope = new Scope(facilities.environment().store());
+        scope.open(Scope.Mode.NON_BLOCKING, 0, "A gauge");
+        try {
+            present().forEach(plugin -> plugin.metrics.collect(metrics));
+        } finally {
+            scope.close();
+        }
+        return metrics;
+    }
+
+    /** An HPP caller's account has to be looked up first, whatever the method. */
+    boolean mayBlock(@Nullable Route route, CallEnvelope call) {
+        return route != null && (mayBlock(route) || call.entrance() == Entrance.HPP);
+    }
+
+    @Nullable
+    Declarations plugin(String name) {
+        return plugins.get(name);
+    }
+
+    List<Interceptor> interceptors() {
+        return interceptors;
+    }
+
+    Faults faults() {
+        return faults;
+    }
+
+    /** In a cluster, a serial group waits for its lock. */
+    private boolean mayBlock(Route route) {
+        return !route.nonBlocking() || (clustered && route.serialGroup() != null);
+    }
+
+    private Stream<Declarations> own() {
+        return plugins.values().stream().filter(plugin -> inPool.test(plugin.name));
+    }
+
+    private Stream<Declarations> present() {
+        return plugins.values().stream().filter(plugin -> inPool.test(plugin.name) || plugin.reachesAllPools());
+    }
+
+    private void setUp(Plugin plugin) {
+        String name = String.valueOf(plugin.name());
+        if (!name.matches(PLUGIN_NAME)) {
+            throw Failure.usage(plugin.getClass().getName() + " calls itself \"" + name
+                    + "\", but a plugin's name is a lower-case letter, then up to 63 of those, digits and hyphens.");
+        }
+        Declarations declarations = new Declarations(name, plugin.getClass().getClassLoader());
+        if (plugins.put(name, declarations) != null) {
+            throw Failure.usage("Two plugins are named " + name + ".");
+        }
+        blame(declarations, "cannot be set up", () -> PluginSetup.run(plugin, declarations, facilities));
+    }
+
+    private void runHook(Declarations plugin, Scope.Mode mode, String hook, Task task) throws Exception {
+        facilities.runAlone(mode, plugin.name + "." + hook, () -> plugin.run(task));
+    }
+
+    /** Turns what a plugin throws at start-up into one sentence. */
+    private static void blame(Declarations plugin, String what, Task task) {
+        String lead = "The plugin " + plugin.name + " " + what;
+        try {
+            task.run();
+        } catch (Failure e) {
+            throw e;
+        } catch (SetupException e) {
+            throw Failure.usage(lead, Failure.usage(String.valueOf(e.getMessage())));
+        } catch (Exception | LinkageError | AssertionError e) {
+            Throwable cause = e instanceof ExceptionInInitializerError && e.getCause() != null ? e.getCause() : e;
+            throw Failure.usage(lead + placeIn(plugin, cause), cause);
+        }
+    }
+
+    /** The line of the plugin's own code that an exception came through, since operators see no stack trace. */
+    private static String placeIn(Declarations plugin, Throwable thrown) {
+        String loader = plugin.loader.getName();
+        return Stream.of(thrown.getStackTrace())
+                .filter(frame -> loader != null && loader.equals(frame.getClassLoaderName()))
+                .findFirst()
+                .map(frame -> " (" + frame.getFileName() + ":" + frame.getLineNumber() + ")")
+                .orElse("");
+    }
+
+    private Map<Class<?>, Object> hooks(Accounts listed) {
+        Map<Class<?>, Object> hooks = new HashMap<>(Map.of(Accounts.class, listed));
+        Map<Class<?>, String> suppliers = new HashMap<>();
+        plugins.values()
+                .forEach(plugin -> plugin.hooks.forEach((hook, implementation) -> {
+                    String other = suppliers.put(hook, plugin.name);
+                    if (other != null) {
+                        throw new SetupException("Both " + other + " and " + plugin.name + " supply the hook "
+                                + hook.getSimpleName() + ".");
+                    }
+                    hooks.put(hook, implementation);
+                }));
+        return hooks;
+    }
+
+    private List<Class<? extends Record>> dataTypes() {
+        Map<String, Class<? extends Record>> types = new HashMap<>();
+        Map<String, String> owners = new HashMap<>();
+        for (Declarations plugin : plugins.values()) {
+            for (Class<? extends Record> type : plugin.dataTypes) {
+                TypeName mark = type.getAnnotation(TypeName.class);
+                String name = mark == null ? type.getSimpleName() : mark.value();
+                Class<?> other = types.put(name, type);
+                String owner = owners.put(name, plugin.name);
+                if (other != null && other != type) {
+                    throw new SetupException("Both " + owner + " (" + other.getName() + ") and " + plugin.name + " ("
+                            + type.getName() + ") register the data type " + name + ".");
+                }
+            }
+        }
+        return List.copyOf(types.values());
+    }
+}

@@ -1,0 +1,169 @@
+package org.nexq.internal.engine;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.nexq.api.Task;
+import org.nexq.api.store.Sql;
+import org.nexq.internal.envelope.Effect;
+import org.nexq.internal.log.Logging;
+import org.nexq.internal.store.Store;
+import org.nexq.internal.store.Transaction;
+
+/**
+ * The transaction and the outbox of the handler that a thread is running. It is found through the thread, so that hooks
+ * and helpers join it without being handed anything. One scope serves a thread's handlers in turn.
+ */
+final class Scope {
+    /** What a handler may wait for. */
+    enum Mode {
+        BLOCKING,
+        /** The lane thread cannot wait for an answer that only it could read. */
+        NON_BLOCKING,
+        /** There is a store, but no front yet. */
+        STARTING
+    }
+
+    private static final int MAX_OUTBOX_BYTES = 32 << 20;
+    private static final int BYTES_PER_EFFECT = 64;
+    private static final ThreadLocal<@Nullable Scope> CURRENT = new ThreadLocal<>();
+
+    private final Store store;
+    private Mode mode = Mode.BLOCKING;
+    private long pid;
+    private String handler = "";
+    private List<Effect> effects = new ArrayList<>();
+    private Map<Long, List<Effect.Write>> writes = new HashMap<>();
+    private long outboxBytes;
+    private @Nullable Transaction transaction;
+    private int savepoints;
+
+    Scope(Store store) {
+        this.store = store;
+    }
+
+    static @Nullable Scope current() {
+        return CURRENT.get();
+    }
+
+    static Logging.@Nullable Context logContext() {
+        Scope scope = current();
+        return scope == null || scope.handler.isEmpty() ? null : new Logging.Context(scope.pid, scope.handler);
+    }
+
+    void open(Mode mode, long pid, String handler) {
+        this.mode = mode;
+        this.pid = pid;
+        this.handler = handler;
+        CURRENT.set(this);
+    }
+
+    Sql sql() {
+        requireMayBlock("use the store");
+        if (transaction == null) {
+            transaction = store.transaction();
+        }
+        return transaction;
+    }
+
+    void requireMayAsk() {
+        requireMayBlock("read the directory");
+        if (mode == Mode.STARTING) {
+            throw new IllegalStateException("The directory cannot be read in onStart.");
+        }
+    }
+
+    /** Adds to the outbox an effect that holds about so many bytes. */
+    void add(Effect effect, int bytes) {
+        outboxBytes += bytes + BYTES_PER_EFFECT;
+        if (outboxBytes > MAX_OUTBOX_BYTES) {
+            throw new OverflowException("Its pushes and directory writes come to more than 32 MiB; use a topic.");
+        }
+        effects.add(effect);
+        if (effect instanceof Effect.Write write) {
+            writes.computeIfAbsent(write.connection(), id -> new ArrayList<>()).add(write);
+        }
+    }
+
+    List<Effect> effects() {
+        return effects;
+    }
+
+    /** The outbox's writes to one connection, in order, found without going through the others. */
+    List<Effect.Write> writesTo(long connection) {
+        return writes.getOrDefault(connection, List.of());
+    }
+
+    /** Runs a part of the handler, and undoes that part alone if it throws. */
+    void attempt(Task part) throws Exception {
+        int effectsBefore = effects.size();
+        long bytesBefore = outboxBytes;
+        Transaction begun = transaction;
+        String savepoint = "nexq_" + ++savepoints;
+        if (begun != null) {
+            begun.update("SAVEPOINT " + savepoint);
+        }
+        try {
+            part.run();
+        } catch (Exception | Error e) {
+            while (effects.size() > effectsBefore) {
+                if (effects.remove(effects.size() - 1) instanceof Effect.Write write) {
+                    List<Effect.Write> others = writesTo(write.connection());
+                    others.remove(others.size() - 1);
+                }
+            }
+            outboxBytes = bytesBefore;
+            if (begun == null) {
+                rollBack();
+            } else {
+                rollBackTo(begun, savepoint, e);
+            }
+            throw e;
+        }
+    }
+
+    /** A handler that has returned has succeeded, so an interrupt that it let pass does not stop the commit. */
+    void commit() {
+        if (transaction != null) {
+            Thread.interrupted();
+            transaction.commit();
+        }
+    }
+
+    /** Rolls back what was not committed, and empties the outbox. */
+    void close() {
+        CURRENT.set(null);
+        if (outboxBytes > 0 || !writes.isEmpty()) {
+            writes = new HashMap<>();
+            effects = new ArrayList<>();
+            outboxBytes = 0;
+        }
+        savepoints = 0;
+        rollBack();
+    }
+
+    private void rollBack() {
+        Transaction open = transaction;
+        transaction = null;
+        if (open != null) {
+            open.close();
+        }
+    }
+
+    private static void rollBackTo(Transaction transaction, String savepoint, Throwable cause) {
+        try {
+            transaction.update("ROLLBACK TO SAVEPOINT " + savepoint);
+        } catch (RuntimeException e) {
+            // The transaction is spoiled, and will refuse to commit.
+            cause.addSuppressed(e);
+        }
+    }
+
+    private void requireMayBlock(String what) {
+        if (mode == Mode.NON_BLOCKING) {
+            throw new IllegalStateException(handler + " is marked non-blocking, so it cannot " + what + ".");
+        }
+    }
+}

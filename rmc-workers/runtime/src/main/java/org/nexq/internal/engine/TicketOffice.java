@@ -1,0 +1,111 @@
+package org.nexq.internal.engine;
+
+import java.security.MessageDigest;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.nexq.api.Account;
+import org.nexq.api.Accounts;
+import org.nexq.api.Tickets;
+import org.nexq.internal.envelope.Answer;
+import org.nexq.internal.envelope.CallEnvelope;
+import org.nexq.internal.envelope.Query;
+import org.nexq.internal.kerberos.ClientTicket;
+import org.nexq.internal.kerberos.Keys;
+import org.nexq.model.Dialect;
+import org.nexq.model.Game;
+import org.nexq.model.StationUrl;
+
+/** All that needs a key: issuing tickets, and checking HPP's password signatures. Plugins never see the server's. */
+final class TicketOffice implements Tickets {
+    private static final int MAX_CACHED_KEYS = 50_000;
+    private static final int SECURE_STREAM_TYPE = 10;
+    private static final int PUBLIC_ADDRESS = 2;
+
+    private final Facilities facilities;
+    private final Game game;
+    /** In order of use. The password is part of the key, so that a changed one takes effect at once. */
+    private final Map<Credentials, byte[]> userKeys = new LinkedHashMap<>(16, 0.75f, true);
+
+    private byte @Nullable [] serverKey;
+
+    private record Credentials(long pid, String password) {}
+
+    TicketOffice(Facilities facilities) {
+        this.facilities = facilities;
+        game = facilities.environment().game();
+    }
+
+    @Override
+    public long secureServerPid() {
+        return game.serverPid();
+    }
+
+    @Override
+    public StationUrl secureServerUrl() {
+        Answer.Address address = facilities.ask(new Query.SecureServer(), Answer.Address.class);
+        return StationUrl.of("prudps", address.host(), address.port())
+                .with("CID", 1)
+                .with("PID", game.serverPid())
+                .with("sid", game.dialect().version() == Dialect.Version.LITE ? 2 : 1)
+                .with("stream", SECURE_STREAM_TYPE)
+                .with("type", PUBLIC_ADDRESS);
+    }
+
+    @Override
+    public byte[] issue(Account account) {
+        return issue(account.pid(), keyOf(account));
+    }
+
+    @Override
+    public byte[] issue(long pid, byte[] sourceKey) {
+        if (sourceKey.length == 0) {
+            throw new IllegalArgumentException("A source key must not be empty.");
+        }
+        return ClientTicket.issue(
+                        game, serverKey(), pid, facilities.environment().clock().instant())
+                .seal(game, sourceKey);
+    }
+
+    /** Whether an HPP request was signed with the password of the player that it claims to come from. */
+    boolean isSigned(CallEnvelope call) {
+        CallEnvelope.PasswordProof proof = call.proof();
+        Account account = facilities
+                .hook(Accounts.class)
+                .flatMap(all -> all.byPid(call.pid()))
+                .orElse(null);
+        if (proof == null || account == null || account.pid() != call.pid()) {
+            return false;
+        }
+        byte[] header = proof.signedHeader();
+        byte[] signed = Arrays.copyOf(header, header.length + call.bodyLength());
+        System.arraycopy(call.array(), call.bodyOffset(), signed, header.length, call.bodyLength());
+        return MessageDigest.isEqual(Keys.hmacMd5(keyOf(account), signed, 0, signed.length), proof.signature());
+    }
+
+    private byte[] keyOf(Account account) {
+        Credentials credentials = new Credentials(account.pid(), account.password());
+        synchronized (userKeys) {
+            byte[] cached = userKeys.get(credentials);
+            if (cached != null) {
+                return cached;
+            }
+        }
+        byte[] key = Keys.derive(game, account.pid(), account.password());
+        synchronized (userKeys) {
+            userKeys.put(credentials, key);
+            if (userKeys.size() > MAX_CACHED_KEYS) {
+                userKeys.remove(userKeys.keySet().iterator().next());
+            }
+        }
+        return key;
+    }
+
+    private synchronized byte[] serverKey() {
+        if (serverKey == null) {
+            serverKey = Keys.serverKey(facilities.environment().serverSecret().get());
+        }
+        return serverKey;
+    }
+}

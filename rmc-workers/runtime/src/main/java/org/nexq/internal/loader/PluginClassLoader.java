@@ -1,0 +1,69 @@
+package org.nexq.internal.loader;
+
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.nexq.api.Plugin;
+
+/**
+ * Shows a plugin the JDK, the api, its own jar and then the other plugins' jars, whose hooks it may implement. The
+ * server's libraries stay out of sight, so a plugin can bring any version of them.
+ */
+final class PluginClassLoader extends URLClassLoader {
+    private static final List<String> API_PACKAGES =
+            List.of("org.nexq.api.", "org.nexq.model.", "org.slf4j.", "org.jspecify.");
+    private static final String STOCK_PACKAGES = "org.nexq.plugins.";
+
+    static {
+        registerAsParallelCapable();
+    }
+
+    private final List<PluginClassLoader> all;
+
+    /** Takes the list of all plugins' loaders, stock ones first, which is complete before any class is asked for. */
+    PluginClassLoader(String name, URL jar, List<PluginClassLoader> all) {
+        super(name, new URL[] {jar}, getPlatformClassLoader());
+        this.all = all;
+    }
+
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        Class<?> found = from(isApi(name) ? Plugin.class.getClassLoader() : getParent(), name);
+        // A jar that bundles a stock plugin by mistake must still implement the real one's hooks.
+        if (found == null && !name.startsWith(STOCK_PACKAGES)) {
+            found = fromOwnJar(name);
+        }
+        for (int i = 0; found == null && i < all.size(); i++) {
+            found = all.get(i).fromOwnJar(name);
+        }
+        if (found == null) {
+            throw new ClassNotFoundException(name);
+        }
+        return found;
+    }
+
+    private static boolean isApi(String name) {
+        return API_PACKAGES.stream().anyMatch(name::startsWith);
+    }
+
+    private static @Nullable Class<?> from(ClassLoader loader, String name) {
+        try {
+            return loader.loadClass(name);
+        } catch (ClassNotFoundException e) {
+            return null;
+        }
+    }
+
+    /** No lock is held while another loader is asked for the same name, so two loaders cannot deadlock. */
+    private @Nullable Class<?> fromOwnJar(String name) {
+        synchronized (getClassLoadingLock(name)) {
+            try {
+                Class<?> loaded = findLoadedClass(name);
+                return loaded != null ? loaded : findClass(name);
+            } catch (ClassNotFoundException e) {
+                return null;
+            }
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package org.nexq.internal.worker;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.nexq.internal.engine.FrontLink;
+import org.nexq.internal.envelope.Answer;
+import org.nexq.internal.envelope.Effect;
+import org.nexq.internal.envelope.EnvelopeWriter;
+import org.nexq.internal.envelope.Query;
+import org.nexq.internal.envelope.ToFront;
+
+/** Carries queries and effects from any thread to the lane thread, in order, and the answers back. */
+final class Uplink implements FrontLink {
+    /** Beyond this many unsent bytes, a plugin's thread that outruns the lane has to wait. */
+    private static final int MAX_UNSENT_BYTES = 8 << 20;
+
+    private static final Answer GONE = new Answer.Unavailable("the worker has left its front");
+
+    private final Duration patience;
+    private final Queue<Message> unsent = new ConcurrentLinkedQueue<>();
+    private final Semaphore room = new Semaphore(MAX_UNSENT_BYTES);
+    private final Map<Long, CompletableFuture<Answer>> asked = new ConcurrentHashMap<>();
+    private final AtomicLong lastQueryId = new AtomicLong();
+    private volatile Runnable wakeLane = () -> {};
+    private volatile boolean closed;
+
+    private record Message(byte[] envelope, int weight) {}
+
+    /** Takes how long a thread waits for the front at most. */
+    Uplink(Duration patience) {
+        this.patience = patience;
+    }
+
+    @Override
+    public Answer ask(Query query) throws InterruptedException {
+        long id = lastQueryId.incrementAndGet();
+        CompletableFuture<Answer> answer = new CompletableFuture<>();
+        asked.put(id, answer);
+        try {
+            boolean sent = send(new ToFront.Ask(id, query));
+            return sent ? answer.get(patience.toNanos(), TimeUnit.NANOSECONDS) : GONE;
+        } catch (TimeoutException | ExecutionException e) {
+            return new Answer.Unavailable("the front did not answer in time");
+        } finally {
+            asked.remove(id);
+        }
+    }
+
+    @Override
+    public void apply(List<Effect> effects) throws InterruptedException {
+        if (!send(new ToFront.Apply(effects)) && !closed) {
+            throw new IllegalStateException("The front has taken nothing from this worker for too long.");
+        }
+    }
+
+    /** For the lane thread's own few messages, which cannot wait for room. */
+    void sendNow(ToFront message) {
+        unsent.add(new Message(message.encode(new EnvelopeWriter()).toByteArray(), 0));
+    }
+
+    void connect(Runnable wakeLane) {
+        this.wakeLane = wakeLane;
+    }
+
+    boolean hasUnsent() {
+        return !unsent.isEmpty();
+    }
+
+    byte @Nullable [] poll() {
+        Message message = unsent.poll();
+        if (message == null) {
+            return null;
+        }
+        room.release(message.weight());
+        return message.envelope();
+    }
+
+    void answered(long queryId, Answer answer) {
+        CompletableFuture<Answer> asker = asked.get(queryId);
+        if (asker != null) {
+            asker.complete(answer);
+        }
+    }
+
+    /** Fails the queries that wait, and those to come. Effects are dropped from now on. */
+    void close() {
+        closed = true;
+        asked.values().forEach(asker -> asker.complete(GONE));
+        while (hasUnsent()) {
+            poll();
+        }
+    }
+
+    private boolean send(ToFront message) throws InterruptedException {
+        byte[] envelope = message.encode(new EnvelopeWriter()).toByteArray();
+        int weight = Math.min(envelope.length, MAX_UNSENT_BYTES);
+        // The untimed attempt lets a thread whose interrupt is pending send what it has already committed.
+        if (closed || !(room.tryAcquire(weight) || room.tryAcquire(weight, patience.toNanos(), TimeUnit.NANOSECONDS))) {
+            return false;
+        }
+        unsent.add(new Message(envelope, weight));
+        wakeLane.run();
+        return true;
+    }
+}

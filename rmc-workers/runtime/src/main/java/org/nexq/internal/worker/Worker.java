@@ -1,0 +1,246 @@
+package org.nexq.internal.worker;
+
+import java.io.IOException;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.nexq.internal.config.Config;
+import org.nexq.internal.config.PoolConfig;
+import org.nexq.internal.control.ControlClient;
+import org.nexq.internal.control.FrontRequest;
+import org.nexq.internal.control.RefusedException;
+import org.nexq.internal.control.Registration;
+import org.nexq.internal.engine.Engine;
+import org.nexq.internal.envelope.Kind;
+import org.nexq.internal.envelope.ToFront;
+import org.nexq.internal.envelope.ToWorker;
+import org.nexq.internal.lane.Lane;
+import org.nexq.internal.lane.LaneException;
+import org.nexq.internal.log.Logging;
+import org.nexq.internal.process.Failure;
+import org.nexq.internal.process.StateDirectory;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A worker's life: it loads its plugins, waits for a front, joins its pool, serves, and leaves when the front says so.
+ * It never ends the JVM and leaves nothing open, so another can follow it in the same one.
+ */
+public final class Worker {
+    private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+    private static final Duration RETRY = Duration.ofMillis(25);
+    private static final Duration QUIET_WAIT = Duration.ofSeconds(5);
+    /** How long stop hooks may take once there is no front left to end a worker that lingers. */
+    private static final Duration LAST_WORDS = Duration.ofSeconds(2);
+
+    /**
+     * Which worker this is, and where its generation's files are.
+     *
+     * @param generation 0 for a worker started by hand
+     * @param standby whether it waits for its generation to be promoted
+     * @param accountsFile a copy of the config's accounts file, or null to read that itself
+     */
+    public record Options(
+            String pool,
+            int generation,
+            boolean standby,
+            Path stockDir,
+            Path pluginDir,
+            @Nullable Path accountsFile) {}
+
+    private final Config config;
+    private final StateDirectory directory;
+    private final Options options;
+    private final Plugins plugins;
+    private final Engine engine;
+    private final boolean exclusive;
+    private final CountDownLatch stopping = new CountDownLatch(1);
+    private volatile @Nullable Doorbell doorbell;
+    private volatile boolean stopHooksDone;
+    private ToWorker.@Nullable Exit exit;
+
+    private Worker(Config config, StateDirectory directory, Options options, Plugins plugins, boolean exclusive) {
+        this.config = config;
+        this.directory = directory;
+        this.options = options;
+        this.plugins = plugins;
+        this.exclusive = exclusive;
+        engine = plugins.engine();
+    }
+
+    /**
+     * Does all that needs no front: loads the plugins, migrates, and runs the start hooks. {@link #run} must follow.
+     *
+     * @throws Failure with the reason why this worker cannot boot
+     */
+    public static Worker open(Config config, StateDirectory directory, Options options) {
+        PoolConfig pool = config.pools().get(options.pool());
+        if (pool == null) {
+            throw Failure.usage("There is no pool " + options.pool() + "; the config has "
+                    + String.join(", ", config.pools().keySet()) + ".");
+        }
+        daemon("lane-preload", Lane::preload);
+        Worker worker =
+                new Worker(config, directory, options, Plugins.load(config, options, directory), pool.exclusive());
+        try {
+            worker.engine.migrate();
+            if (!worker.exclusive) {
+                worker.engine.start();
+            }
+            return worker;
+        } catch (RuntimeException e) {
+            worker.release();
+            throw e;
+        }
+    }
+
+    /**
+     * Checks the accounts and the plugins of all pools without serving, and returns the plugins' names.
+     *
+     * @throws Failure with the first fault
+     */
+    public static List<String> check(Config config, Options options) {
+        try (Plugins plugins = Plugins.inspect(config, options)) {
+            return plugins.names();
+        }
+    }
+
+    /**
+     * Serves on this thread, which must never be interrupted, until the worker has left its pool.
+     *
+     * @throws Failure if it did not leave cleanly: the front refused it or went away, or a handler would not end
+     */
+    public void run() {
+        try (ControlClient front = awaitFront()) {
+            if (front != null) {
+                join(front);
+            }
+        } catch (RefusedException e) {
+            throw Failure.usage("The front refused this worker", e);
+        } catch (IOException e) {
+            throw Failure.runtime("The front has gone", e);
+        } catch (LaneException e) {
+            throw Failure.runtime("The lane to the front is damaged", e);
+        } finally {
+            release();
+        }
+    }
+
+    /** Asks the worker to finish its calls and leave. Any thread may call it, at any time; it does not wait. */
+    public void stop() {
+        stopping.countDown();
+        wakeLane();
+    }
+
+    /** Returns null if the worker is stopped first. */
+    private @Nullable ControlClient awaitFront() {
+        long quietTries = QUIET_WAIT.dividedBy(RETRY);
+        try {
+            for (long tries = 0; !stopping.await(tries == 0 ? 0 : RETRY.toMillis(), TimeUnit.MILLISECONDS); tries++) {
+                try {
+                    return ControlClient.connect(directory.frontSocket());
+                } catch (IOException e) {
+                    if (tries == quietTries) {
+                        LOG.info("Waiting for a front in {} ({})", directory, e.getMessage());
+                    }
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return null;
+    }
+
+    private void join(ControlClient front) throws IOException {
+        ProcessHandle self = ProcessHandle.current();
+        Registration registration = new Registration(
+                Kind.FORMAT_VERSION,
+                self.pid(),
+                Registration.startOf(self),
+                options.pool(),
+                options.generation(),
+                options.standby(),
+                config.workers().threads(),
+                engine.announcedMethods(),
+                engine.announcedListeners(),
+                engine.announcedJobs());
+        Registration.Accepted accepted = front.ask(
+                new FrontRequest.Register(registration),
+                Registration.Accepted.class,
+                config.workers().startTimeout());
+        SocketChannel socket = front.detach();
+        try (Doorbell bell = new Doorbell(socket);
+                Lane lane = Lane.attach(directory.root().resolve(accepted.laneDirectory()), bell::wakeSurely);
+                LaneLoop loop = new LaneLoop(lane, bell, plugins.uplink(), engine, registration, this::obey)) {
+            doorbell = bell;
+            serve(loop);
+        }
+    }
+
+    private void serve(LaneLoop loop) throws IOException {
+        loop.serveUntil(() -> exit != null || stopping.getCount() == 0);
+        if (exit == null) {
+            plugins.uplink().sendNow(new ToFront.Leaving());
+            loop.serveUntil(() -> exit != null);
+        }
+        boolean hung = exit != null && exit.hung();
+        if (hung) {
+            LOG.error("A handler has outlived its deadline and will not end", Logging.block(Vitals.busyHandlers()));
+        }
+        // The hooks may ask the front, so this thread goes on serving them.
+        daemon("stop-hooks", () -> {
+            try {
+                engine.stop();
+            } finally {
+                stopHooksDone = true;
+                wakeLane();
+            }
+        });
+        loop.serveUntil(() -> stopHooksDone);
+        if (hung) {
+            throw Failure.runtime("The worker is ending because a handler would not.");
+        }
+    }
+
+    /** Runs on the lane thread. */
+    private void obey(ToWorker order) {
+        if (order instanceof ToWorker.Activate && exclusive) {
+            // Nothing more is read from the lane until the hooks have run, so no call comes before them.
+            engine.start();
+            Thread.interrupted();
+        } else if (order instanceof ToWorker.Report) {
+            plugins.uplink().sendNow(Vitals.stats(engine.metrics()));
+        } else if (order instanceof ToWorker.SetLogLevel set) {
+            Logging.setLevel(set.logger(), set.level());
+        } else if (order instanceof ToWorker.Exit last) {
+            exit = last;
+        }
+    }
+
+    private void wakeLane() {
+        Doorbell bell = doorbell;
+        if (bell != null) {
+            bell.wakeSurely();
+        }
+    }
+
+    private void release() {
+        plugins.uplink().close();
+        try (plugins) {
+            daemon("stop-hooks", engine::stop).join(LAST_WORDS.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static Thread daemon(String name, Runnable task) {
+        Thread thread = new Thread(task, name);
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
+    }
+}
