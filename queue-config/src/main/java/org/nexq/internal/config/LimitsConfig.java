@@ -40,5 +40,5 @@ public record LimitsConfig(
         @Setting("10s") Duration handshakeTime,
         @Setting("60s") Duration socketIdleTime) {
     /** What a lane carries in one message. */
-    private static final long MAX_MESSAGE = 16L << 20;
+    static final long MAX_MESSAGE = 16L << 20;
 }

@@ -30,7 +30,7 @@ public record ListenConfig(
         @Nullable Path privateKey,
         @Setting(value = "8MiB", bytes = true) int socketBuffer,
         @Setting("true") boolean nativeTransport) {
-    private static final int MAX_PORT = 65_535;
+    static final int MAX_PORT = 65_535;
     private static final Pattern LOOPBACK = Pattern.compile("(?i)localhost|127(\\.\\d+){3}|\\[?[0:]+1]?");
 
     public ListenConfig {

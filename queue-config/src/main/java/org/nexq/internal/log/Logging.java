@@ -61,7 +61,7 @@ public final class Logging {
         if (path != null) {
             String name = String.valueOf(path.getFileName());
             String own = name.replaceFirst("(?<=.)(\\.[^.]*)?$", "-" + layout.process() + "$1");
-            file = new LogFile(logback(), shared ? path.resolveSibling(own) : path, config.log());
+            file = new LogFile(shared ? path.resolveSibling(own) : path, config.log());
         }
     }
 
@@ -138,10 +138,11 @@ public final class Logging {
 
     private static void write(String lines) {
         LogFile copy = file;
+        byte[] bytes = lines.getBytes(UTF_8);
+        System.err.writeBytes(bytes);
         if (copy != null) {
-            copy.write(lines);
+            copy.write(bytes).ifPresent(LoggerFactory.getLogger(Logging.class)::warn);
         }
-        System.err.writeBytes(lines.getBytes(UTF_8));
         System.err.flush();
     }
 

@@ -14,7 +14,7 @@ public final class Secrets {
 
     /** A record's component runs to the next component or the closing bracket. */
     private static final Pattern FIELD =
-            Pattern.compile("(" + NAME + "=)(?!\\*{3})(?:(?s:.{0,2048}?)(?=, \\w+=|](?:$|[\\s,.\\]]))|\\S+)");
+            Pattern.compile("(" + NAME + "=)(?!\\*{3})(?s:.{0,2048}?(?=, \\w+=)|.{0,2048}(?=])|\\S+)");
 
     private Secrets() {}
 

@@ -76,7 +76,7 @@ public record Activity(Totals totals, List<Pool> pools, List<Worker> workers, Li
             long heapBytes) {}
 
     /**
-     * One method. When handlers are short, every method's latency rises; {@code load} tells which one holds them.
+     * One method. When handler threads run out, every method's latency rises; {@code load} tells which one holds them.
      *
      * @param load how many of its handlers ran at once, on average
      */
@@ -203,18 +203,18 @@ public record Activity(Totals totals, List<Pool> pools, List<Worker> workers, Li
         FrontStatus.Method method = change.now();
         long calls = change.of(FrontStatus.Method::calls);
         // A handler that has yet to return has added no time, but has been running if it was there at both ends.
-        int throughout = change.before() == null ? 0 : Math.min(change.before().pending(), method.pending());
+        int throughout = change.before() == null ? 0 : Math.min(change.before().running(), method.running());
         return new Method(
                 method.name(),
                 method.pool(),
-                Math.max(change.rate(FrontStatus.Method::latencyNs) / 1e9, calls <= throughout ? throughout : 0),
-                method.pending(),
-                method.pending() - method.pending(),
+                Math.max(change.rate(FrontStatus.Method::handlerNs) / 1e9, calls <= throughout ? throughout : 0),
+                method.running(),
+                method.pending() - method.running(),
                 method.calls(),
                 method.errors(),
                 change.rate(FrontStatus.Method::calls),
                 change.rate(FrontStatus.Method::errors),
-                meanMs(change.of(FrontStatus.Method::latencyNs), calls),
+                meanMs(change.of(FrontStatus.Method::handlerNs), calls),
                 quantileMs(List.of(change), 0.99));
     }
 

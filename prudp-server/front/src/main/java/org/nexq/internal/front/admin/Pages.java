@@ -70,7 +70,7 @@ final class Pages {
     }
 
     private static Page readiness(FrontStatus status) {
-        if (status.nodes().stream().anyMatch(node -> node.self() && node.state().equals("draining"))) {
+        if (status.front().draining()) {
             return Page.text(SERVICE_UNAVAILABLE, "This node is draining.");
         }
         return status.front().ready()

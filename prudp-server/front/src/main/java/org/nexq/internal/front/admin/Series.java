@@ -106,6 +106,7 @@ final class Series {
         return List.of(
                 counter("nexq_calls_total", "Calls answered, with success or not.", (double) method.calls()),
                 counter("nexq_call_errors_total", "Calls answered with an error.", (double) method.errors()),
+                counter("nexq_handler_seconds_total", "Time spent in the handler.", method.handlerNs() / NS_PER_S),
                 gauge("nexq_calls_pending", "Calls received and not yet answered.", method.pending()));
     }
 }
