@@ -179,7 +179,7 @@
       <dependency>
         <groupId>net.openhft</groupId>
         <artifactId>chronicle-queue</artifactId>
-        <version>2.21.1</version>
+        <version>2.26.4</version>
         <exclusions>
           <exclusion>
             <groupId>net.openhft</groupId>
@@ -255,7 +255,7 @@
       <dependency>
         <groupId>io.nats</groupId>
         <artifactId>jnats</artifactId>
-        <version>2.21.1</version>
+        <version>2.26.4</version>
       </dependency>
       <dependency>
         <groupId>org.webjars.npm</groupId>

@@ -50,7 +50,8 @@ final class InStream {
 
     private static boolean fill(ByteBuffer target, ByteBuffer source) {
         int count = Math.min(target.remaining(), source.remaining());
-        source.get(target.array(), target.position(), count);
-        return !target.position(target.position() + count).hasRemaining();
+        target.put(source.slice(source.position(), count));
+        source.position(source.position() + count);
+        return !target.hasRemaining();
     }
 }
