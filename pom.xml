@@ -179,7 +179,7 @@
       <dependency>
         <groupId>net.openhft</groupId>
         <artifactId>chronicle-queue</artifactId>
-        <version>2.26.4</version>
+        <version>2026.4</version>
         <exclusions>
           <exclusion>
             <groupId>net.openhft</groupId>

@@ -57,7 +57,7 @@ public final class Front {
             opened.push(services.cluster);
         }
         network = Network.open(config, state, secret, services.reception, services.reception::onHpp);
-        opened.push(network::close);
+        opened.push(network);
         opened.push(services.dispatcher.workers()::close);
         inbox.attach(network.eventLoop());
 
