@@ -70,11 +70,23 @@
     <dependency>
       <groupId>io.nats</groupId>
       <artifactId>jnats</artifactId>
+      <!-- Another edition of the Bouncy Castle that is here already, with the same class names. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.bouncycastle</groupId>
+          <artifactId>bcprov-lts8on</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.nexq</groupId>
+      <artifactId>nexq-client</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -4,7 +4,6 @@ import io.netty.channel.IoEventLoop;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -12,13 +11,12 @@ import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.nexq.internal.client.ClientEngines;
 import org.nexq.internal.client.UdpLinks;
 import org.nexq.internal.prudp.CloseReason;
 import org.nexq.internal.prudp.Connection;
 import org.nexq.internal.prudp.ConnectionListener;
-import org.nexq.internal.prudp.Limits;
 import org.nexq.internal.prudp.PrudpClient;
-import org.nexq.internal.prudp.Timing;
 import org.nexq.internal.rmc.RmcMessage;
 import org.nexq.internal.rmc.RmcWriter;
 import org.nexq.model.Game;
@@ -32,9 +30,6 @@ final class ClientLoop implements ConnectionListener {
                     1, new DefaultThreadFactory("nexq-client", true), NioIoHandler.newFactory())
             .next();
     static final UdpLinks UDP = new UdpLinks(THREAD);
-
-    /** Room for the largest message that a server can be set to send or take. */
-    private static final int MESSAGE_BYTES = 32 << 20;
 
     private record Key(Game game, Duration closeAfter) {}
 
@@ -51,7 +46,7 @@ final class ClientLoop implements ConnectionListener {
 
     private ClientLoop(Key key) {
         this.key = key;
-        engine = new PrudpClient(key.game(), timing(key.closeAfter()), limits(), new SecureRandom(), this);
+        engine = ClientEngines.create(key.game(), key.closeAfter(), this);
         parser = new RmcMessage(key.game());
         writer = new RmcWriter(key.game());
     }
@@ -119,32 +114,5 @@ final class ClientLoop implements ConnectionListener {
 
     private static Session session(Connection connection) {
         return (Session) Objects.requireNonNull(connection.attachment());
-    }
-
-    private static Timing timing(Duration closeAfter) {
-        Timing usual = Timing.DEFAULT;
-        return new Timing(
-                closeAfter.dividedBy(2),
-                closeAfter,
-                usual.burst(),
-                usual.pace(),
-                usual.maxInFlight(),
-                usual.resendInitial(),
-                usual.resendMin(),
-                usual.resendMax(),
-                usual.ackDelay());
-    }
-
-    private static Limits limits() {
-        Limits usual = Limits.DEFAULT;
-        return new Limits(
-                MESSAGE_BYTES,
-                usual.decompressedBytes(),
-                usual.reorderWindow(),
-                2L * MESSAGE_BYTES,
-                Long.MAX_VALUE,
-                usual.connections(),
-                usual.connectionsPerAddress(),
-                usual.exemptLoopback());
     }
 }

@@ -144,6 +144,11 @@ public final class NexClient implements AutoCloseable {
         end(() -> session.abort("it was abandoned"));
     }
 
+    /** Counts the replies that no call was waiting for: second answers, and those that came after a timeout. */
+    long strayReplies() {
+        return session.strayReplies.get();
+    }
+
     private void end(Runnable how) {
         ClientLoop.THREAD.execute(how);
         if (!ClientLoop.THREAD.inEventLoop()) {

@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.client.ClientLink;
 import org.nexq.internal.client.WebSocketLink;
@@ -58,6 +59,7 @@ final class Session implements ClientLink.Receiver {
 
     final Target target;
     final BlockingQueue<Push> pushes = new LinkedBlockingQueue<>(MAX_PUSHES);
+    final AtomicLong strayReplies = new AtomicLong();
     final CompletableFuture<Void> ended = new CompletableFuture<>();
 
     private final CompletableFuture<Established> established;
@@ -155,9 +157,11 @@ final class Session implements ClientLink.Receiver {
             return;
         }
         CompletableFuture<byte[]> reply = calls.remove(message.callId());
-        if (reply != null && message.kind() == RmcMessage.Kind.SUCCESS) {
+        if (reply == null) {
+            strayReplies.incrementAndGet();
+        } else if (message.kind() == RmcMessage.Kind.SUCCESS) {
             reply.complete(message.body());
-        } else if (reply != null) {
+        } else {
             reply.completeExceptionally(new NexException(new ResultCode(message.errorCode() | Integer.MIN_VALUE)));
         }
     }

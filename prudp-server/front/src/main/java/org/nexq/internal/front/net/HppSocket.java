@@ -2,7 +2,6 @@ package org.nexq.internal.front.net;
 
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.handler.codec.DecoderException;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -77,7 +76,8 @@ final class HppSocket extends HttpSocket {
                     file(request),
                     signature(request, "signature2"),
                     new Response(context, HttpUtil.isKeepAlive(request)));
-        } catch (IllegalArgumentException | DecoderException | IOException e) {
+        } catch (IOException | RuntimeException malformed) {
+            // The form decoder throws several kinds, a NullPointerException among them.
             refuse(context, HttpResponseStatus.BAD_REQUEST, SocketFault.BAD_HTTP);
             return;
         }

@@ -3,6 +3,7 @@ package org.nexq.internal.front.net;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelPipeline;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.codec.TooLongFrameException;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
@@ -144,6 +145,14 @@ abstract class HttpSocket extends ChannelInboundHandlerAdapter {
         WholeRequests(ChannelHandlerContext socket) {
             super(maxBodyBytes, true);
             this.socket = socket;
+        }
+
+        /** Leaves a body that is announced as too large to the same refusal as any other. */
+        @Override
+        protected @Nullable Object newContinueResponse(HttpMessage start, int maxBytes, ChannelPipeline pipeline) {
+            return isContentLengthInvalid(start, maxBytes)
+                    ? null
+                    : super.newContinueResponse(start, maxBytes, pipeline);
         }
 
         @Override

@@ -1,0 +1,69 @@
+package org.nexq.internal.launcher.bench;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/** The one call that a run repeats, and the reply that it must get. Both arrays are reused. */
+final class Call {
+    static final int PROTOCOL = 96;
+
+    private static final int ECHO = 1;
+    private static final int SLEEP = 2;
+    private static final int FILL = 3;
+    private static final int ECHO_BLOCKING = 9;
+
+    final int method;
+    private final ByteBuffer parameters;
+    private final byte[] results;
+    private final boolean stamped;
+
+    private Call(int method, byte[] parameters, byte[] results, boolean stamped) {
+        this.method = method;
+        this.parameters = ByteBuffer.wrap(parameters).order(ByteOrder.LITTLE_ENDIAN);
+        this.results = results;
+        this.stamped = stamped;
+    }
+
+    static Call echo(int size, boolean blocking) {
+        byte[] buffer = counting(size);
+        return new Call(blocking ? ECHO_BLOCKING : ECHO, buffer, buffer, size >= Integer.BYTES);
+    }
+
+    static Call sleep(int milliseconds) {
+        return new Call(SLEEP, u32(milliseconds, 0).array(), new byte[0], false);
+    }
+
+    static Call fill(int size) {
+        return new Call(FILL, u32(size, 0).array(), counting(size), false);
+    }
+
+    /** An echo carries its call id, so that the reply to one call cannot pass for another's. */
+    byte[] parameters(int callId) {
+        if (stamped) {
+            parameters.putInt(Integer.BYTES, callId);
+        }
+        return parameters.array();
+    }
+
+    boolean isReply(int callId, byte[] bytes, int offset, int length) {
+        // An echo's results are the array of its parameters.
+        parameters(callId);
+        return Arrays.equals(results, 0, results.length, bytes, offset, offset + length);
+    }
+
+    /** A NEX Buffer whose bytes count up. */
+    private static byte[] counting(int size) {
+        ByteBuffer buffer = u32(size, size);
+        for (int i = 0; i < size; i++) {
+            buffer.put((byte) i);
+        }
+        return buffer.array();
+    }
+
+    private static ByteBuffer u32(int value, int roomAfter) {
+        return ByteBuffer.allocate(Integer.BYTES + roomAfter)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(value);
+    }
+}

@@ -1,0 +1,48 @@
+package org.nexq.internal.launcher.options;
+
+import io.netty.handler.ssl.SslContext;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.nexq.client.Connector;
+import org.nexq.client.NexClient;
+import org.nexq.internal.client.ClientTls;
+import org.nexq.internal.config.Config;
+import org.nexq.internal.process.Failure;
+import org.nexq.model.Dialect;
+
+/**
+ * A server to connect to.
+ *
+ * @param address its authentication endpoint
+ * @param trust the certificates to trust, or null for the system's
+ */
+public record Destination(
+        Config config, InetSocketAddress address, @Nullable Path trust) {
+    public boolean isLite() {
+        return config.game().dialect().version() == Dialect.Version.LITE;
+    }
+
+    /** Returns null if the server's WebSocket is plain. */
+    public @Nullable SslContext tls() {
+        return config.listen().tls() ? reading(() -> ClientTls.trusting(trust)) : null;
+    }
+
+    public Connector connector() {
+        Connector connector = NexClient.to(config.game(), address);
+        Path certificates = trust;
+        if (!isLite() || !config.listen().tls()) {
+            return connector.withoutTls();
+        }
+        return certificates == null ? connector : reading(() -> connector.trusting(certificates));
+    }
+
+    private static <T> T reading(Supplier<T> certificates) {
+        try {
+            return certificates.get();
+        } catch (IllegalArgumentException e) {
+            throw Failure.usage(String.valueOf(e.getMessage()));
+        }
+    }
+}

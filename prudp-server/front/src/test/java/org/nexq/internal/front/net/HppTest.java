@@ -1,0 +1,209 @@
+package org.nexq.internal.front.net;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.nexq.internal.kerberos.Keys;
+import org.nexq.internal.process.Failure;
+
+class HppTest {
+    private static final String BOUNDARY = "--------BOUNDARY--------1A2B";
+    private static final String PASSWORD_SIGNATURE = "000102030405060708090A0B0C0D0E0F";
+
+    private final InetSocketAddress address = new InetSocketAddress("127.0.0.1", EchoNetwork.freePort());
+
+    @TempDir
+    Path directory;
+
+    @Test
+    void handsOverTheClaimsAndTheRequestAndSendsTheReply() throws IOException {
+        try (var server = server();
+                var socket = new RawHttp(address)) {
+            RawHttp.Response response = socket.send(post("rmc")).response();
+            assertThat(response.status()).isEqualTo(200);
+            assertThat(response.body()).asString().isEqualTo("rmc");
+            HppExchange exchange = server.exchanges.get(0);
+            assertThat(exchange.pid()).isEqualTo(-1);
+            assertThat(exchange.address().getAddress()).isEqualTo(address.getAddress());
+            assertThat(exchange.passwordSignature()).asHexString().isEqualTo(PASSWORD_SIGNATURE);
+        }
+    }
+
+    @Test
+    void takesThePartAsBinaryWithOrWithoutAFileName() throws IOException {
+        var random = new Random(1);
+        try (var server = server();
+                var socket = new RawHttp(address)) {
+            for (int i = 0; i < 400; i++) {
+                var body = new StringBuilder();
+                random.ints(1 + random.nextInt(12), 0, 9).forEach(n -> body.append("\r\n-\0\u00ff\u00c3 %+".charAt(n)));
+                String request = post(body.toString(), i % 2 == 0 ? "" : "; filename=\"file\"");
+                assertThat(socket.send(request).response().body())
+                        .isEqualTo(body.toString().getBytes(ISO_8859_1));
+            }
+            assertThat(server.exchanges).hasSize(400);
+        }
+    }
+
+    @Test
+    void takesSignaturesInEitherCase() throws IOException {
+        try (var server = server();
+                var socket = new RawHttp(address)) {
+            String request = post("rmc").replace(sign("rmc"), sign("rmc").toLowerCase(Locale.ROOT));
+            assertThat(socket.send(request).response().status()).isEqualTo(200);
+            assertThat(server.exchanges).hasSize(1);
+        }
+    }
+
+    @Test
+    void answersPipelinedRequestsInOrder() throws IOException {
+        try (var server = server();
+                var socket = new RawHttp(address)) {
+            socket.send(post("one") + post("two") + post("three").replace("Host: x", "Connection: close"));
+            for (String expected : List.of("one", "two", "three")) {
+                assertThat(socket.response().body()).asString().isEqualTo(expected);
+            }
+            socket.awaitClose();
+            assertThat(server.exchanges).hasSize(3);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "pid:, xid:, 400, bad_http",
+        "pid: 1, pid: -, 400, bad_http",
+        "token:, xoken:, 400, bad_http",
+        "signature1:, xignature1:, 400, bad_http",
+        "signature2:, xignature2:, 400, bad_http",
+        "signature2: 00, signature2: zz, 400, bad_http",
+        "signature2: 00, signature2:, 400, bad_http",
+        "name=\"file\", name=\"fold\", 400, bad_http",
+        "multipart/form-data, text/plain, 400, bad_http",
+        "; boundary=, ; x=, 400, bad_http",
+        "Content-Type, Content-Typo, 400, bad_http",
+        "Content-Disposition, Content-Composition, 400, bad_http",
+        "HTTP/1.1, nonsense, 400, bad_http",
+        "/hpp/, /, 404, bad_http",
+        "POST, PUT, 405, bad_http",
+        "rmc, RMC, 400, bad_hpp_signature"
+    })
+    void refusesABrokenRequestBeforeTheFrontSeesIt(String part, String replacement, int status, String fault)
+            throws IOException {
+        try (var server = server();
+                var socket = new RawHttp(address)) {
+            assertThat(socket.send(post("rmc").replace(part, replacement))
+                            .response()
+                            .status())
+                    .isEqualTo(status);
+            socket.awaitClose();
+            server.awaitFaults(fault, 1);
+            assertThat(server.exchanges).isEmpty();
+        }
+    }
+
+    @Test
+    void refusesWhatIsOverTheSizeLimits() throws IOException {
+        try (var server = server("limits.http-body-size=1KiB", "limits.http-header-size=1KiB");
+                var body = new RawHttp(address);
+                var announced = new RawHttp(address);
+                var headers = new RawHttp(address)) {
+            assertThat(body.send(post("x".repeat(1024))).response().status()).isEqualTo(413);
+            announced.send("POST /hpp/ HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 2000\r\n\r\n");
+            assertThat(announced.response().status()).isEqualTo(413);
+            headers.send(post("rmc").replace("normaltoken", "x".repeat(1024)));
+            assertThat(headers.response().status()).isEqualTo(431);
+            server.awaitFaults("http_body_too_large", 2);
+            server.awaitFaults("http_headers_too_large", 1);
+        }
+    }
+
+    @Test
+    void closesAKeptSocketThatSendsNoWholeRequest() throws IOException {
+        try (var server = server("limits.socket-idle-time=300ms");
+                var socket = new RawHttp(address)) {
+            assertThat(socket.send(post("rmc") + "POST /hpp/ HT").response().status())
+                    .isEqualTo(200);
+            socket.awaitClose();
+            server.awaitFaults("idle", 1);
+        }
+    }
+
+    @Test
+    void speaksHttpsWhenACertificateIsConfigured() throws IOException, GeneralSecurityException {
+        KeyStore trusted = KeyStore.getInstance("PKCS12");
+        trusted.load(null, null);
+        trusted.setCertificateEntry(
+                "server",
+                SelfSignedCertificate.obtain(directory, "localhost").chain().get(0));
+        TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+        trust.init(trusted);
+        SSLContext tls = SSLContext.getInstance("TLS");
+        tls.init(null, trust.getTrustManagers(), null);
+        try (var server = server(
+                        "listen.certificate=" + directory.resolve("cert.pem"),
+                        "listen.private-key=" + directory.resolve("key.pem"));
+                var socket =
+                        new RawHttp(tls.getSocketFactory().createSocket(address.getAddress(), address.getPort()))) {
+            assertThat(socket.send(post("rmc")).response().body()).asString().isEqualTo("rmc");
+            assertThat(server.exchanges).hasSize(1);
+        }
+    }
+
+    @Test
+    void needsAnAccessKeyInHexadecimal() {
+        assertThatThrownBy(() -> server("game.access-key=ridfebb9"))
+                .isInstanceOf(Failure.class)
+                .hasMessageContaining("game.access-key in hexadecimal");
+    }
+
+    private EchoNetwork server(String... settings) {
+        Stream<String> hpp = Stream.of("listen.hpp-port=" + address.getPort(), "game.access-key=76f26496");
+        return new EchoNetwork(
+                directory, Stream.concat(hpp, Stream.of(settings)).toArray(String[]::new));
+    }
+
+    private static String post(String rmc) {
+        return post(rmc, "");
+    }
+
+    private static String post(String rmc, String fileName) {
+        String body = "--" + BOUNDARY + "\r\nContent-Disposition: form-data; name=\"file\"" + fileName + "\r\n\r\n"
+                + rmc + "\r\n--" + BOUNDARY + "--\r\n";
+        return String.join(
+                "\r\n",
+                "POST /hpp/ HTTP/1.1",
+                "Host: x",
+                "pid: 18446744073709551615",
+                "token: normaltoken",
+                "signature1: " + sign(rmc),
+                "signature2: " + PASSWORD_SIGNATURE,
+                "Content-Type: multipart/form-data; boundary=" + BOUNDARY,
+                "Content-Length: " + body.length(),
+                "",
+                body);
+    }
+
+    /** With the key padded to 8 bytes, as the consoles do. */
+    private static String sign(String rmc) {
+        byte[] bytes = rmc.getBytes(ISO_8859_1);
+        byte[] key = HexFormat.of().parseHex("76f2649600000000");
+        return HexFormat.of().withUpperCase().formatHex(Keys.hmacMd5(key, bytes, 0, bytes.length));
+    }
+}
