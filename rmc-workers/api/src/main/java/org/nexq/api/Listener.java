@@ -1,8 +1,9 @@
 package org.nexq.api;
 
 /**
- * Handles one kind of event, on one worker, and may block. If it throws or its worker dies, its work is undone and it is
- * tried again, three times in all. A worker can die just after committing, so a repeat should be harmless.
+ * Handles one kind of event, on one worker, and may block. If it throws or its worker dies, its work is undone. The two
+ * events that clean up, {@link Closed} and {@link ConnectionsLost}, are then tried again, three times in all. A worker
+ * can die just after committing, so a repeat of those should be harmless.
  *
  * @param <E> the event
  */

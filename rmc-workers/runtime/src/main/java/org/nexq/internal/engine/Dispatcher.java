@@ -57,6 +57,7 @@ public final class Dispatcher {
                 throw new NexException(ResultCode.CORE_NOT_IMPLEMENTED);
             }
             serve(found, call);
+            facilities.requireReach(scope);
             ResultEnvelope.beginSuccess(result, call.slot(), call.ticket(), laneDelayNs, scope.effects())
                     .bytes(reply.array(), 0, reply.size());
             scope.commit();

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.nexq.api.Sessions;
 import org.nexq.api.Task;
 import org.nexq.internal.envelope.Answer;
+import org.nexq.internal.envelope.Audience;
 import org.nexq.internal.envelope.Effect;
 import org.nexq.internal.envelope.Query;
 import org.nexq.model.NexException;
@@ -89,6 +90,28 @@ final class Facilities {
             assembled();
             apply(List.of(effect));
         }
+    }
+
+    /** Fails a call before it commits what players on a node that is out of reach would never hear of. */
+    void requireReach(Scope scope) {
+        if (!scope.effects().isEmpty()
+                && scope.mayBlock()
+                && environment.front().isIsolated()) {
+            ask(
+                    new Query.Reach(scope.effects().stream()
+                            .map(Facilities::audienceOf)
+                            .distinct()
+                            .toList()),
+                    Answer.class);
+        }
+    }
+
+    private static Audience audienceOf(Effect effect) {
+        if (effect instanceof Effect.Push push) {
+            return push.audience();
+        }
+        return new Audience.OneConnection(
+                effect instanceof Effect.Write write ? write.connection() : ((Effect.Disconnect) effect).connection());
     }
 
     void atomically(Runnable work) {

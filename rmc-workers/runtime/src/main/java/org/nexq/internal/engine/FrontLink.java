@@ -12,4 +12,9 @@ public interface FrontLink {
 
     /** Sends an outbox that belongs to no call. */
     void apply(List<Effect> effects) throws InterruptedException;
+
+    /** Whether the front has lost touch with the other nodes of its cluster. */
+    default boolean isIsolated() {
+        return false;
+    }
 }

@@ -68,6 +68,10 @@ final class Scope {
         return transaction;
     }
 
+    boolean mayBlock() {
+        return mode != Mode.NON_BLOCKING;
+    }
+
     void requireMayAsk() {
         requireMayBlock("read the directory");
         if (mode == Mode.STARTING) {
@@ -162,7 +166,7 @@ final class Scope {
     }
 
     private void requireMayBlock(String what) {
-        if (mode == Mode.NON_BLOCKING) {
+        if (!mayBlock()) {
             throw new IllegalStateException(handler + " is marked non-blocking, so it cannot " + what + ".");
         }
     }

@@ -33,9 +33,15 @@ final class Uplink implements FrontLink {
     private final Map<Long, CompletableFuture<Answer>> asked = new ConcurrentHashMap<>();
     private final AtomicLong lastQueryId = new AtomicLong();
     private volatile Runnable wakeLane = () -> {};
+    private volatile boolean isolated;
     private volatile boolean closed;
 
-    private record Message(byte[] envelope, int weight) {}
+    private record Message(byte[] envelope, int weight) {
+        static Message of(ToFront message) {
+            byte[] envelope = message.encode(new EnvelopeWriter()).toByteArray();
+            return new Message(envelope, Math.min(envelope.length, MAX_UNSENT_BYTES));
+        }
+    }
 
     /** Takes how long a thread waits for the front at most. */
     Uplink(Duration patience) {
@@ -64,9 +70,28 @@ final class Uplink implements FrontLink {
         }
     }
 
+    @Override
+    public boolean isIsolated() {
+        return isolated;
+    }
+
+    void setIsolated(boolean isolated) {
+        this.isolated = isolated;
+    }
+
+    /** Sends what may as well be lost, unless the lane is far behind. */
+    void offer(ToFront message) {
+        if (!closed) {
+            Message encoded = Message.of(message);
+            if (room.tryAcquire(encoded.weight())) {
+                add(encoded);
+            }
+        }
+    }
+
     /** For the lane thread's own few messages, which cannot wait for room. */
     void sendNow(ToFront message) {
-        unsent.add(new Message(message.encode(new EnvelopeWriter()).toByteArray(), 0));
+        unsent.add(new Message(Message.of(message).envelope(), 0));
     }
 
     void connect(Runnable wakeLane) {
@@ -103,14 +128,18 @@ final class Uplink implements FrontLink {
     }
 
     private boolean send(ToFront message) throws InterruptedException {
-        byte[] envelope = message.encode(new EnvelopeWriter()).toByteArray();
-        int weight = Math.min(envelope.length, MAX_UNSENT_BYTES);
+        Message encoded = Message.of(message);
+        int weight = encoded.weight();
         // The untimed attempt lets a thread whose interrupt is pending send what it has already committed.
         if (closed || !(room.tryAcquire(weight) || room.tryAcquire(weight, patience.toNanos(), TimeUnit.NANOSECONDS))) {
             return false;
         }
-        unsent.add(new Message(envelope, weight));
-        wakeLane.run();
+        add(encoded);
         return true;
+    }
+
+    private void add(Message message) {
+        unsent.add(message);
+        wakeLane.run();
     }
 }

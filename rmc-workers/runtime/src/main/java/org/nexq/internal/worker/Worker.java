@@ -130,6 +130,11 @@ public final class Worker {
         }
     }
 
+    /** Shows this process's errors on the front's dashboard. For a worker that has a process to itself. */
+    public void reportErrors() {
+        Logging.onError(text -> plugins.uplink().offer(new ToFront.LoggedError(text)));
+    }
+
     /** Asks the worker to finish its calls and leave. Any thread may call it, at any time; it does not wait. */
     public void stop() {
         stopping.countDown();
@@ -216,6 +221,8 @@ public final class Worker {
             plugins.uplink().sendNow(Vitals.stats(engine.metrics()));
         } else if (order instanceof ToWorker.SetLogLevel set) {
             Logging.setLevel(set.logger(), set.level());
+        } else if (order instanceof ToWorker.Isolated cluster) {
+            plugins.uplink().setIsolated(cluster.isolated());
         } else if (order instanceof ToWorker.Exit last) {
             exit = last;
         }
