@@ -1,6 +1,18 @@
 package org.nexq.internal.launcher;
 
 import java.util.List;
+import org.nexq.internal.launcher.commands.CheckCommand;
+import org.nexq.internal.launcher.commands.CompletionCommand;
+import org.nexq.internal.launcher.commands.DrainCommand;
+import org.nexq.internal.launcher.commands.FrontCommand;
+import org.nexq.internal.launcher.commands.InitCommand;
+import org.nexq.internal.launcher.commands.ReloadCommand;
+import org.nexq.internal.launcher.commands.RunCommand;
+import org.nexq.internal.launcher.commands.ScaleCommand;
+import org.nexq.internal.launcher.commands.StatusCommand;
+import org.nexq.internal.launcher.commands.StopCommand;
+import org.nexq.internal.launcher.commands.WorkerCommand;
+import org.nexq.internal.launcher.dev.DevCommand;
 import org.nexq.internal.launcher.process.Installation;
 import org.nexq.internal.process.Failure;
 import picocli.CommandLine;
@@ -21,7 +33,19 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footer = "%nExit codes: 0 success, 1 failure at run time, 2 bad usage or config.")
 public final class Nexq {
     /** In the order of the help text. */
-    private static final List<Class<?>> COMMANDS = List.of();
+    private static final List<Class<?>> COMMANDS = List.of(
+            RunCommand.class,
+            DevCommand.class,
+            FrontCommand.class,
+            WorkerCommand.class,
+            InitCommand.class,
+            CheckCommand.class,
+            StatusCommand.class,
+            ScaleCommand.class,
+            ReloadCommand.class,
+            DrainCommand.class,
+            StopCommand.class,
+            CompletionCommand.class);
 
     @Option(
             names = {"-h", "--help"},

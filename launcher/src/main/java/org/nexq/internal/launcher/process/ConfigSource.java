@@ -17,6 +17,12 @@ public record ConfigSource(@Nullable Path file, List<String> overrides) {
         return Config.load(file, overrides);
     }
 
+    /** Lays overrides over the file, but under those of the command line. */
+    public ConfigSource withDefaults(String... defaults) {
+        return new ConfigSource(
+                file, Stream.concat(Stream.of(defaults), overrides.stream()).toList());
+    }
+
     public ConfigSource with(String... more) {
         return new ConfigSource(
                 file, Stream.concat(overrides.stream(), Stream.of(more)).toList());

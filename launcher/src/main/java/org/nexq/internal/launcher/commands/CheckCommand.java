@@ -1,0 +1,51 @@
+package org.nexq.internal.launcher.commands;
+
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.nexq.internal.config.AccountsFile;
+import org.nexq.internal.config.Config;
+import org.nexq.internal.config.PoolConfig;
+import org.nexq.internal.launcher.options.DirOption;
+import org.nexq.internal.launcher.process.ConfigSource;
+import org.nexq.internal.launcher.process.Installation;
+import org.nexq.internal.log.Logging;
+import org.nexq.internal.worker.Worker;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "check", description = "Check the config, the accounts and the plugins without serving.")
+public final class CheckCommand implements Callable<Integer> {
+    @Mixin
+    DirOption dir = new DirOption();
+
+    @Mixin
+    ServerOptions options = new ServerOptions();
+
+    @Override
+    public Integer call() {
+        ConfigSource source = options.source();
+        Config config = source.load();
+        Logging.setup("check", config);
+        int accounts = AccountsFile.load(config).size();
+        if (config.cluster() != null) {
+            dir.existing().serverSecret(config.cluster().secretFile());
+        }
+        List<String> plugins = Worker.check(
+                config,
+                new Worker.Options(
+                        PoolConfig.DEFAULT,
+                        0,
+                        false,
+                        Installation.stockPlugins(),
+                        config.pluginDir(),
+                        config.accounts()));
+        Logging.flush();
+        System.out.printf(
+                "%s is valid: %d account%s; plugins: %s.%n",
+                source.file() == null ? "The demo's config" : source.file(),
+                accounts,
+                accounts == 1 ? "" : "s",
+                plugins.isEmpty() ? "none" : String.join(", ", plugins));
+        return 0;
+    }
+}

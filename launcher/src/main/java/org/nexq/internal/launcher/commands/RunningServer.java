@@ -1,0 +1,100 @@
+package org.nexq.internal.launcher.commands;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.SocketException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.nexq.internal.control.ControlClient;
+import org.nexq.internal.control.FrontRequest;
+import org.nexq.internal.control.FrontStatus;
+import org.nexq.internal.control.RefusedException;
+import org.nexq.internal.launcher.supervisor.Overview;
+import org.nexq.internal.launcher.supervisor.Request;
+import org.nexq.internal.process.Failure;
+import org.nexq.internal.process.StateDirectory;
+
+/** The server in a state directory, as an operator's command reaches it. Every method may throw a {@link Failure}. */
+public final class RunningServer {
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    /** The supervisor bounds each piece of work itself, by the config's timeouts. */
+    private static final Duration UNTIL_DONE = Duration.ofDays(1);
+
+    private static final long POLL_MS = 200;
+
+    private final StateDirectory state;
+
+    public RunningServer(StateDirectory state) {
+        this.state = state;
+    }
+
+    public <T> T askFront(FrontRequest request, Class<T> replyType) {
+        try (ControlClient front = connect(state.frontSocket())) {
+            return front.ask(request, replyType, PATIENCE);
+        } catch (RefusedException e) {
+            throw Failure.runtime(String.valueOf(e.getMessage()));
+        } catch (IOException e) {
+            throw Failure.runtime("The front in " + state + " gave no answer", e);
+        }
+    }
+
+    public FrontStatus status() {
+        return askFront(new FrontRequest.Status(false), FrontStatus.class);
+    }
+
+    /** Polls until the front's status passes a test. */
+    void await(Predicate<FrontStatus> test) throws InterruptedException {
+        while (!test.test(status())) {
+            Thread.sleep(POLL_MS);
+        }
+    }
+
+    /** Returns what the supervisor knows, if there is one and it answers. */
+    Optional<Overview> overview() {
+        try (ControlClient supervisor = ControlClient.connect(state.controlSocket())) {
+            return Optional.of(supervisor.ask(new Request.Status(), Overview.class, Duration.ofSeconds(3)));
+        } catch (IOException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Waits until the server has done what is asked, and returns its word on it. */
+    String order(Request request) {
+        try (ControlClient supervisor = connect(state.controlSocket())) {
+            return supervisor.ask(request, String.class, UNTIL_DONE);
+        } catch (RefusedException e) {
+            throw Failure.runtime(String.valueOf(e.getMessage()));
+        } catch (IOException e) {
+            throw Failure.runtime("The server stopped before it was done.");
+        }
+    }
+
+    /** Returns when the server's process has ended, which it does after its children. */
+    void stop() {
+        try (ControlClient supervisor = connect(state.controlSocket())) {
+            supervisor.ask(new Request.Stop(), String.class, UNTIL_DONE);
+        } catch (EOFException | SocketException e) {
+            // The kernel has closed the socket of the process.
+        } catch (IOException e) {
+            throw Failure.runtime("Cannot stop the server in " + state, e);
+        }
+    }
+
+    private ControlClient connect(Path socket) {
+        try {
+            return ControlClient.connect(socket);
+        } catch (IOException e) {
+            if (String.valueOf(e.getMessage()).contains("Permission denied")) {
+                throw Failure.runtime(
+                        "The server in " + state + " belongs to another user; run this command as that user.");
+            }
+            if (socket.endsWith("front.sock") && overview().isPresent()) {
+                throw Failure.runtime("The front in " + state + " is starting or stopping; try again in a moment.");
+            }
+            throw Failure.runtime("No server is running in " + state + "; name its state directory with --dir.");
+        }
+    }
+}

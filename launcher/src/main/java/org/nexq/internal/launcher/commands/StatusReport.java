@@ -1,0 +1,110 @@
+package org.nexq.internal.launcher.commands;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.nexq.internal.control.FrontStatus;
+import org.nexq.internal.launcher.supervisor.Overview;
+import org.nexq.internal.log.Printable;
+
+/**
+ * What {@code status} shows. In snake case, the names of these records are those of {@code status --json}, which are
+ * public: add to them, but change none.
+ *
+ * @param supervisor null when the front runs alone; {@code pools} is then empty
+ * @param nodes empty outside a cluster
+ */
+record StatusReport(
+        @Nullable Supervisor supervisor, Front front, List<Pool> pools, List<Worker> workers, List<Node> nodes) {
+    record Supervisor(long pid, int generation) {}
+
+    record Front(
+            long pid, long uptimeSeconds, boolean ready, boolean draining, int connections, int online, int waiting) {}
+
+    record Pool(String name, int size, int min, int max, boolean fixed) {}
+
+    record Worker(long pid, String pool, String state, int generation, int inFlight, long calls, long errors) {}
+
+    record Node(String name, boolean self, String state, String address, int online) {}
+
+    static StatusReport of(FrontStatus status, @Nullable Overview overview) {
+        List<Worker> workers = new ArrayList<>();
+        for (FrontStatus.Worker w : status.workers()) {
+            workers.add(new Worker(w.pid(), w.pool(), w.state(), w.generation(), w.inFlight(), w.calls(), w.errors()));
+        }
+        List<Pool> pools = new ArrayList<>();
+        for (Overview.Pool pool : overview == null ? List.<Overview.Pool>of() : overview.pools()) {
+            pools.add(new Pool(pool.name(), pool.size(), pool.min(), pool.max(), pool.fixed()));
+            for (Overview.Worker w : pool.starting()) {
+                if (workers.stream().noneMatch(known -> known.pid() == w.pid())) {
+                    workers.add(new Worker(w.pid(), pool.name(), "starting", w.generation(), 0, 0, 0));
+                }
+            }
+        }
+        workers.sort(Comparator.comparing(Worker::pool).thenComparing(Worker::pid));
+        FrontStatus.Front f = status.front();
+        return new StatusReport(
+                overview == null ? null : new Supervisor(overview.pid(), overview.generation()),
+                new Front(
+                        f.pid(),
+                        f.uptimeMs() / 1000,
+                        f.ready(),
+                        f.draining(),
+                        f.connections(),
+                        f.online(),
+                        f.waiting()),
+                pools,
+                workers,
+                status.nodes().stream()
+                        .map(n -> new Node(n.name(), n.self(), n.state(), n.address(), n.online()))
+                        .toList());
+    }
+
+    String text() {
+        var text = new StringBuilder();
+        if (supervisor != null) {
+            line(text, "Supervisor  pid %d, generation %d", supervisor.pid(), supervisor.generation());
+        }
+        String state = front.draining() ? "draining" : front.ready() ? "ready" : "not ready";
+        line(text, "Front       pid %d, %s, up %s", front.pid(), state, uptime());
+        line(
+                text,
+                "Clients     %d connections, %d players online, %d calls waiting",
+                front.connections(),
+                front.online(),
+                front.waiting());
+        for (Pool pool : pools) {
+            String sizing = pool.fixed() ? "fixed" : "min " + pool.min() + ", max " + pool.max();
+            line(text, "Pool        %s: size %d (%s)", pool.name(), pool.size(), sizing);
+        }
+        String row = "%-8s %-16s %-9s %10s %9s %12s %9s";
+        line(text, "\n" + row, "WORKER", "POOL", "STATE", "GENERATION", "IN FLIGHT", "CALLS", "ERRORS");
+        for (Worker w : workers) {
+            Object generation = w.generation() == 0 ? "by hand" : w.generation();
+            line(text, row, w.pid(), w.pool(), w.state(), generation, w.inFlight(), w.calls(), w.errors());
+        }
+        if (!nodes.isEmpty()) {
+            row = "%-25s %-9s %9s  %s";
+            line(text, "\n" + row, "NODE", "STATE", "PLAYERS", "ADDRESS");
+            for (Node node : nodes) {
+                String name = Printable.of(node.name()) + (node.self() ? " (this one)" : "");
+                line(text, row, name, node.state(), node.online(), Printable.of(node.address()));
+            }
+        }
+        return text.toString();
+    }
+
+    private String uptime() {
+        Duration up = Duration.ofSeconds(front.uptimeSeconds());
+        String days = up.toDays() == 0 ? "" : up.toDays() + "d ";
+        return days
+                + String.format(Locale.ROOT, "%d:%02d:%02d", up.toHoursPart(), up.toMinutesPart(), up.toSecondsPart());
+    }
+
+    private static void line(StringBuilder text, String format, Object... values) {
+        text.append(String.format(Locale.ROOT, format, values)).append('\n');
+    }
+}

@@ -1,0 +1,67 @@
+package org.nexq.internal.launcher.dev;
+
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.nexq.internal.launcher.options.ConfigOptions;
+import org.nexq.internal.launcher.options.DirOption;
+import org.nexq.internal.launcher.process.ConfigSource;
+import org.nexq.internal.launcher.process.Signals;
+import org.nexq.internal.launcher.supervisor.ControlSocket;
+import org.nexq.internal.launcher.supervisor.Generation;
+import org.nexq.internal.launcher.supervisor.Request;
+import org.nexq.internal.log.Logging;
+import org.nexq.internal.process.Failure;
+import org.nexq.internal.process.StateDirectory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "dev",
+        description = {
+            "Run the front and one worker in one JVM, for breakpoints.",
+            "It reloads when a plugin's jar, the accounts or the config change."
+        })
+public final class DevCommand implements Callable<Integer> {
+    @Mixin
+    DirOption dir = new DirOption();
+
+    @Mixin
+    ConfigOptions config = new ConfigOptions();
+
+    /** The start script acts on it, since the agent has to be there when the JVM starts. */
+    @Option(names = "--debug", paramLabel = "PORT", description = "Let a debugger attach on this loopback port.")
+    @Nullable
+    Integer debugPort;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        // One worker runs all plugins, and a handler that stands at a breakpoint is neither late nor frozen.
+        ConfigSource source = config.source()
+                .withDefaults("workers.call-timeout=1h", "workers.freeze-timeout=1h")
+                .with("pools={}");
+        StateDirectory state = dir.create();
+        try (ControlSocket control = ControlSocket.claim(state)) {
+            Generation first = Generation.first(source, state);
+            Logging.setup("dev", first.config());
+            Logging.openFile(first.config(), false);
+            DevServer server = new DevServer(source, state, first);
+            Signals.onStop(server::stop);
+            Signals.on("HUP", server::reload);
+            control.serve(request -> answer(request, server));
+            server.run();
+        }
+        return 0;
+    }
+
+    private static CompletableFuture<?> answer(Request request, DevServer server) {
+        if (request instanceof Request.Reload) {
+            return server.reload();
+        } else if (request instanceof Request.Stop) {
+            server.stop();
+            return new CompletableFuture<>();
+        }
+        return CompletableFuture.failedFuture(Failure.runtime("nexq dev has one worker; use nexq run for more."));
+    }
+}

@@ -1,0 +1,108 @@
+package org.nexq.internal.launcher.supervisor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JacksonException;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.Channels;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import org.nexq.internal.control.JsonLines;
+import org.nexq.internal.process.Failure;
+import org.nexq.internal.process.RoleLock;
+import org.nexq.internal.process.StateDirectory;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The claim of {@code run}, {@code dev} or a lone {@code front} to a state directory, and the socket on which it takes
+ * {@link Request}s. Only the directory's owner can reach it, so each connection simply gets a thread.
+ */
+public final class ControlSocket implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ControlSocket.class);
+    private static final long ACCEPT_RETRY_NS = 100_000_000;
+
+    private final StateDirectory state;
+    private final RoleLock lock;
+    private final ServerSocketChannel listener;
+
+    private ControlSocket(StateDirectory state, RoleLock lock, ServerSocketChannel listener) {
+        this.state = state;
+        this.lock = lock;
+        this.listener = listener;
+    }
+
+    /** Locks the directory and binds the socket. Requests wait until {@link #serve} is called. */
+    public static ControlSocket claim(StateDirectory state) {
+        RoleLock lock = state.lock("server");
+        try {
+            Files.deleteIfExists(state.controlSocket());
+            ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+            return new ControlSocket(state, lock, listener.bind(UnixDomainSocketAddress.of(state.controlSocket())));
+        } catch (IOException e) {
+            lock.close();
+            throw Failure.runtime("Cannot open the control socket in " + state, e);
+        }
+    }
+
+    /** Answers each request with the value of its future, or with the {@link Failure} that it ends in. */
+    public void serve(Function<Request, CompletableFuture<?>> handler) {
+        daemon("control", () -> {
+            while (listener.isOpen()) {
+                try {
+                    SocketChannel connection = listener.accept();
+                    daemon("control-connection", () -> answer(connection, handler));
+                } catch (IOException e) {
+                    LockSupport.parkNanos(ACCEPT_RETRY_NS);
+                }
+            }
+        });
+    }
+
+    /** Leaves open the connections that wait for the process to end. */
+    @Override
+    public void close() {
+        try (lock;
+                listener) {
+            Files.deleteIfExists(state.controlSocket());
+        } catch (IOException e) {
+            LOG.debug("Cannot remove the control socket", e);
+        }
+    }
+
+    private static void answer(SocketChannel connection, Function<Request, CompletableFuture<?>> handler) {
+        try (connection;
+                var lines = new BufferedReader(Channels.newReader(connection, UTF_8))) {
+            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                Channels.newOutputStream(connection).write(reply(line, handler));
+            }
+        } catch (IOException e) {
+            LOG.debug("A command left before its answer: {}", e.toString());
+        }
+    }
+
+    private static byte[] reply(String line, Function<Request, CompletableFuture<?>> handler) {
+        try {
+            return JsonLines.ok(handler.apply(JsonLines.MAPPER.readValue(line, Request.class))
+                    .join());
+        } catch (JacksonException e) {
+            return JsonLines.error("The server does not know this request; it may be of another version of NexQ.");
+        } catch (CompletionException e) {
+            return JsonLines.error(e.getCause() instanceof Failure failure ? failure.sentence() : e.toString());
+        }
+    }
+
+    private static void daemon(String name, Runnable work) {
+        Thread thread = new Thread(work, name);
+        thread.setDaemon(true);
+        thread.start();
+    }
+}

@@ -1,0 +1,126 @@
+package org.nexq.internal.launcher.supervisor;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.nexq.internal.control.FrontStatus.Note.Topic;
+import org.nexq.internal.launcher.process.ConfigSource;
+import org.nexq.internal.launcher.process.Snapshot;
+import org.nexq.internal.process.Failure;
+import org.slf4j.event.Level;
+
+/**
+ * The succession of generations. A candidate's workers start on standby. Once all have registered, the front switches
+ * to them in one step and the old ones drain; if one fails first, the candidate is dropped and nothing has changed.
+ */
+final class Reloads {
+    /** A generation that is on its way out, and the reply that is due when its last worker has gone. */
+    private record Departure(Generation generation, Runnable reply) {}
+
+    private final Surroundings around;
+    private final ConfigSource source;
+    private final Collection<Pool> pools;
+    private final List<Departure> departures = new ArrayList<>();
+    private Generation current;
+    private int lastNumber;
+    private @Nullable Generation candidate;
+    private CompletableFuture<String> candidateReply = new CompletableFuture<>();
+    private @Nullable CompletableFuture<String> asked;
+
+    /** Set while the front may or may not have made the switch, after which there is no way back. */
+    private boolean promoting;
+
+    Reloads(Surroundings around, ConfigSource source, Collection<Pool> pools, Generation first) {
+        this.around = around;
+        this.source = source;
+        this.pools = pools;
+        current = first;
+        lastNumber = first.number();
+    }
+
+    Generation current() {
+        return current;
+    }
+
+    @Nullable
+    Generation candidate() {
+        return candidate;
+    }
+
+    /** A reload under way may have copied the files too early, so the requests that come meanwhile share the next. */
+    CompletableFuture<String> request() {
+        if (asked == null) {
+            asked = new CompletableFuture<>();
+        }
+        return asked;
+    }
+
+    void advance() {
+        if (candidate == null && asked != null) {
+            candidateReply = asked;
+            asked = null;
+            begin();
+        }
+        Generation next = candidate;
+        if (next != null && (promoting || pools.stream().allMatch(pool -> pool.hasRegistered(next)))) {
+            promoting = true;
+            if (around.front().promote(next)) {
+                succeed(next);
+            }
+        }
+        departures.removeIf(this::finishIfGone);
+    }
+
+    /** Drops the candidate, if there is one. */
+    void fail(Failure cause) {
+        Generation dropped = candidate;
+        if (dropped != null && promoting) {
+            succeed(dropped);
+        } else if (dropped != null) {
+            candidate = null;
+            CompletableFuture<String> reply = candidateReply;
+            Failure failure = announceFailure(cause);
+            departures.add(new Departure(dropped, () -> reply.completeExceptionally(failure)));
+        }
+    }
+
+    private void begin() {
+        try {
+            candidate = current.successor(++lastNumber, source, around.state());
+            around.front().announce(Topic.RELOAD, Level.INFO, "Reloading: starting generation " + lastNumber + ".");
+        } catch (Failure e) {
+            candidateReply.completeExceptionally(announceFailure(e));
+        }
+    }
+
+    private void succeed(Generation next) {
+        String news = "Reloaded: generation " + next.number() + " is serving.";
+        around.front().announce(Topic.RELOAD, Level.INFO, news);
+        CompletableFuture<String> reply = candidateReply;
+        departures.add(new Departure(current, () -> reply.complete(news)));
+        current = next;
+        candidate = null;
+        promoting = false;
+        pools.forEach(pool -> pool.switchTo(next));
+    }
+
+    private Failure announceFailure(Failure cause) {
+        String news = "The reload failed, and the old workers keep serving: " + cause.sentence();
+        around.front().announce(Topic.RELOAD, Level.ERROR, news);
+        return Failure.runtime(news);
+    }
+
+    private boolean finishIfGone(Departure departure) {
+        Generation leaving = departure.generation();
+        if (pools.stream().anyMatch(pool -> pool.has(member -> member.generation == leaving))) {
+            return false;
+        }
+        if (leaving.number() > 1) { // A front that restarts needs the first.
+            Snapshot.delete(leaving.snapshot().directory());
+        }
+        departure.reply().run();
+        return true;
+    }
+}

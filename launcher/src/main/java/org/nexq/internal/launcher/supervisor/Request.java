@@ -1,0 +1,27 @@
+package org.nexq.internal.launcher.supervisor;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import org.jspecify.annotations.Nullable;
+
+/** What can be asked on the server's control socket. The reply comes when the work is done. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "request")
+@JsonSubTypes({
+    @JsonSubTypes.Type(Request.Status.class),
+    @JsonSubTypes.Type(Request.Scale.class),
+    @JsonSubTypes.Type(Request.Reload.class),
+    @JsonSubTypes.Type(Request.Stop.class)
+})
+public sealed interface Request {
+    /** Gets an {@link Overview}. */
+    record Status() implements Request {}
+
+    /** Gets a sentence. Without a size, it hands the pool back to the autoscaler. */
+    record Scale(String pool, @Nullable Integer size) implements Request {}
+
+    /** Gets a sentence. */
+    record Reload() implements Request {}
+
+    /** Gets no reply: the connection ends when the process does. */
+    record Stop() implements Request {}
+}

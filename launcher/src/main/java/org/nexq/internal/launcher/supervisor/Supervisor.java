@@ -1,0 +1,226 @@
+package org.nexq.internal.launcher.supervisor;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.nexq.internal.control.FrontStatus;
+import org.nexq.internal.control.FrontStatus.Note.Topic;
+import org.nexq.internal.launcher.process.ConfigSource;
+import org.nexq.internal.launcher.process.Supervised;
+import org.nexq.internal.process.Failure;
+import org.nexq.internal.process.RoleLock;
+import org.nexq.internal.process.StateDirectory;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+
+/**
+ * One loop that makes the running processes what they should be. Each turn reaps the dead, asks the front how things
+ * stand, and starts or dismisses workers. Requests only change what is wanted, and are answered once it is so.
+ */
+public final class Supervisor {
+    private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
+    private static final Duration QUIET_TURN = Duration.ofMillis(500);
+    private static final Duration BUSY_TURN = Duration.ofMillis(40);
+
+    private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
+    private final Map<String, Pool> pools = new LinkedHashMap<>();
+    private final Map<Pool, CompletableFuture<String>> scaling = new HashMap<>();
+    private final Surroundings around;
+    private final FrontKeeper front;
+    private final Reloads reloads;
+    private boolean served;
+    private boolean stopping;
+
+    /** The workers of a front that ended go before any successor starts, which keeps exclusive pools exclusive. */
+    private boolean clearingOut;
+
+    public Supervisor(ConfigSource source, StateDirectory state, Generation first) {
+        around = new Surroundings(state, new FrontLink(state), () -> inbox.add(() -> {}));
+        first.config().pools().keySet().forEach(name -> pools.put(name, new Pool(name, around, first)));
+        front = new FrontKeeper(around, first.snapshot());
+        reloads = new Reloads(around, source, pools.values(), first);
+    }
+
+    /** Takes a request from any thread. */
+    public CompletableFuture<?> submit(Request request) {
+        return CompletableFuture.supplyAsync(() -> handle(request), inbox::add).thenCompose(Function.identity());
+    }
+
+    /**
+     * Runs until it is asked to stop. However it ends, its children have ended before.
+     *
+     * @param onReady called once, when every pool has its workers
+     * @throws Failure if a process fails before that
+     */
+    public void run(Runnable onReady) throws InterruptedException {
+        awaitOrphanedFront();
+        try {
+            while (!stopping) {
+                turn(System.nanoTime(), onReady);
+                await(isChanging() ? BUSY_TURN : QUIET_TURN);
+            }
+        } finally {
+            shutDown();
+        }
+    }
+
+    /** The front of a supervisor that has just been killed holds the ports for a moment longer. */
+    private void awaitOrphanedFront() throws InterruptedException {
+        long deadlineNs =
+                System.nanoTime() + Supervised.ORPHAN_GRACE.multipliedBy(2).toNanos();
+        Optional<RoleLock> lock = around.state().tryLock("front");
+        while (lock.isEmpty() && !stopping && System.nanoTime() - deadlineNs < 0) {
+            await(BUSY_TURN);
+            lock = around.state().tryLock("front");
+        }
+        lock.ifPresent(RoleLock::close);
+    }
+
+    private void turn(long nowNs, Runnable onReady) {
+        front.reap(nowNs).ifPresent(cause -> frontEnded(cause, nowNs));
+        for (Pool pool : pools.values()) {
+            pool.reap(nowNs).forEach(loss -> workerLost(pool, loss, nowNs));
+        }
+        clearingOut &= hasWorkers();
+        Optional<FrontStatus> status = front.poll(nowNs);
+        if (status.isPresent()) {
+            pools.values().forEach(pool -> pool.observe(status.get(), served && reloads.candidate() == null, nowNs));
+            if (served) {
+                reloads.advance();
+            } else if (pools.values().stream().allMatch(Pool::isReady)) {
+                served = true;
+                onReady.run();
+            }
+        }
+        startWhatIsMissing(nowNs);
+        scaling.entrySet().removeIf(entry -> finishIfSettled(entry.getKey(), entry.getValue()));
+    }
+
+    private void startWhatIsMissing(long nowNs) {
+        try {
+            front.startIfMissing(nowNs);
+            if (front.isRunning() && !clearingOut) {
+                pools.values().forEach(pool -> pool.converge(reloads.candidate(), nowNs));
+            }
+        } catch (Failure e) {
+            // The machine is out of memory or of processes. Those that run keep serving, and the next turn tries again.
+            failIfStarting(e);
+            LOG.error("{}", e.sentence());
+        }
+    }
+
+    private void frontEnded(Failure cause, long nowNs) {
+        failIfStarting(cause);
+        around.front()
+                .announce(Topic.RESTART, Level.ERROR, cause.sentence() + " Restarting the front and its workers.");
+        reloads.fail(cause);
+        pools.values().forEach(pool -> pool.abandon(Supervised.ORPHAN_GRACE, true, nowNs));
+        clearingOut = true;
+    }
+
+    private void workerLost(Pool pool, Pool.Loss loss, long nowNs) {
+        failIfStarting(loss.cause());
+        if (loss.generation() == reloads.candidate()) {
+            reloads.fail(loss.cause());
+        } else if (loss.generation() == reloads.current()) {
+            pool.mourn(loss, nowNs);
+            if (loss.failedToStart()) {
+                failScaling(
+                        pool, "A new worker failed to start: " + loss.cause().sentence());
+            }
+        }
+    }
+
+    private void failIfStarting(Failure cause) {
+        if (!served) {
+            throw cause;
+        }
+    }
+
+    private CompletableFuture<?> handle(Request request) {
+        if (request instanceof Request.Status) {
+            return CompletableFuture.completedFuture(new Overview(
+                    ProcessHandle.current().pid(),
+                    reloads.current().number(),
+                    pools.values().stream().map(Pool::overview).toList()));
+        } else if (request instanceof Request.Stop) {
+            stopping = true;
+            return new CompletableFuture<>();
+        } else if (stopping) {
+            throw Failure.runtime("The server is stopping.");
+        }
+        return request instanceof Request.Scale scale ? scale(scale) : reloads.request();
+    }
+
+    private CompletableFuture<String> scale(Request.Scale request) {
+        Pool pool = Objects.requireNonNull(pools.get(request.pool()), "the command checks the name");
+        int before = pool.size();
+        pool.scale(request.size());
+        if (pool.size() != before) {
+            failScaling(pool, "Another command has since scaled the pool to " + pool.size() + ".");
+        }
+        return scaling.computeIfAbsent(pool, key -> new CompletableFuture<>());
+    }
+
+    private void failScaling(Pool pool, String sentence) {
+        CompletableFuture<String> reply = scaling.remove(pool);
+        if (reply != null) {
+            reply.completeExceptionally(Failure.runtime(sentence));
+        }
+    }
+
+    private static boolean finishIfSettled(Pool pool, CompletableFuture<String> reply) {
+        if (pool.isSettled()) {
+            String workers = pool.size() + (pool.size() == 1 ? " worker." : " workers.");
+            reply.complete("Pool " + pool.name() + " has " + workers);
+        }
+        return reply.isDone();
+    }
+
+    /** Whether the front is about to have news that somebody waits for. A child's own news wakes the loop. */
+    private boolean isChanging() {
+        return pools.values().stream().anyMatch(pool -> pool.has(Member::isAboutToRegister));
+    }
+
+    private boolean hasWorkers() {
+        return pools.values().stream().anyMatch(pool -> pool.has(member -> true));
+    }
+
+    /** The front leads: it finishes the calls, disconnects the clients, runs their close events and ends the workers. */
+    private void shutDown() throws InterruptedException {
+        stopping = true;
+        Duration grace = Supervised.ORPHAN_GRACE;
+        if (served) {
+            LOG.info("Stopping.");
+            grace = front.longestStop();
+        }
+        long startNs = System.nanoTime();
+        front.stop(grace, startNs);
+        for (Pool pool : pools.values()) {
+            pool.abandon(grace, !served || !front.isRunning(), startNs);
+        }
+        while (front.isRunning() || hasWorkers()) {
+            await(BUSY_TURN);
+            long nowNs = System.nanoTime();
+            if (front.reap(nowNs).isPresent()) {
+                pools.values().forEach(pool -> pool.abandon(Supervised.ORPHAN_GRACE, true, nowNs));
+            }
+            pools.values().forEach(pool -> pool.reap(nowNs));
+        }
+    }
+
+    private void await(Duration longest) throws InterruptedException {
+        for (Runnable task = inbox.poll(longest.toMillis(), TimeUnit.MILLISECONDS); task != null; task = inbox.poll()) {
+            task.run();
+        }
+    }
+}
