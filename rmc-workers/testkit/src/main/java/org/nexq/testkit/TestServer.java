@@ -176,7 +176,7 @@ public final class TestServer implements AfterEachCallback, AutoCloseable {
         close();
     }
 
-    private synchronized Simulation simulation() {
+    synchronized Simulation simulation() {
         if (simulation == null) {
             try {
                 Config config = Config.of(overrides.toArray(String[]::new));

@@ -32,7 +32,9 @@ import org.nexq.model.TypeName;
  * conflicts reach across pools, and then starts and announces its own.
  */
 public final class Engine {
-    private static final String PLUGIN_NAME = "[a-z][a-z0-9-]{0,63}";
+    public static final String PLUGIN_NAME = "[a-z][a-z0-9-]{0,39}";
+    public static final String PLUGIN_NAME_RULE =
+            "a name has up to 40 lower-case letters, digits and hyphens, and starts with a letter";
 
     private final Facilities facilities;
     private final Predicate<String> inPool;
@@ -117,10 +119,15 @@ public final class Engine {
         return methods.routes();
     }
 
-    /** The layout of a push that some plugin has declared. */
-    public Optional<Signature> push(int protocol, int method) {
+    /** The pushes that the plugins have declared. */
+    public List<Signature> pushes() {
         return plugins.values().stream()
                 .flatMap(plugin -> plugin.pushes.stream())
+                .toList();
+    }
+
+    public Optional<Signature> push(int protocol, int method) {
+        return pushes().stream()
                 .filter(signature -> signature.key() == Signature.key(protocol, method))
                 .findFirst();
     }
@@ -223,8 +230,8 @@ public final class Engine {
     private void setUp(Plugin plugin) {
         String name = String.valueOf(plugin.name());
         if (!name.matches(PLUGIN_NAME)) {
-            throw Failure.usage(plugin.getClass().getName() + " calls itself \"" + name
-                    + "\", but a plugin's name is a lower-case letter, then up to 63 of those, digits and hyphens.");
+            throw Failure.usage(
+                    plugin.getClass().getName() + " calls itself \"" + name + "\", but " + PLUGIN_NAME_RULE + ".");
         }
         Declarations declarations = new Declarations(name, plugin.getClass().getClassLoader());
         if (plugins.put(name, declarations) != null) {

@@ -1,0 +1,98 @@
+package org.nexq.internal.launcher.scaffold;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import javax.lang.model.SourceVersion;
+import org.nexq.internal.engine.Engine;
+import org.nexq.internal.launcher.options.DirOption;
+import org.nexq.internal.launcher.process.Installation;
+import org.nexq.internal.process.Failure;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "new-plugin", description = "Write a Maven project for a plugin, with a handler and a passing test.")
+public final class NewPluginCommand implements Callable<Integer> {
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{(\\w+)}}");
+    private static final Pattern WORD_START = Pattern.compile("(?:^|-+)(.?)");
+
+    @Mixin
+    DirOption dir = new DirOption();
+
+    @Parameters(paramLabel = "NAME", description = "The plugin's name, and that of the new directory: my-game, say.")
+    String name = "";
+
+    @Override
+    public Integer call() {
+        Path project = checkedDirectory();
+        try {
+            Sdk sdk = Sdk.of(Installation.home(), Installation.version());
+            write(project, sdk.version());
+            sdk.publish(project.resolve("lib"));
+        } catch (IOException e) {
+            throw Failure.runtime("Cannot write the project " + name, e);
+        }
+        System.out.printf("""
+                Wrote the project %1$s. To test, build and deploy it:
+                  (cd %1$s && mvn package)
+                  mkdir -p plugins && cp %1$s/target/%1$s.jar plugins/
+                  nexq reload
+                """, name);
+        return 0;
+    }
+
+    private Path checkedDirectory() {
+        if (!name.matches(Engine.PLUGIN_NAME)) {
+            throw Failure.usage("\"" + name + "\" cannot name a plugin: " + Engine.PLUGIN_NAME_RULE + ".");
+        } else if (Files.exists(Installation.stockPlugins().resolve(name + ".jar"))) {
+            throw Failure.usage(name + " is the name of a stock plugin; choose another.");
+        } else if (Files.exists(Path.of(name), LinkOption.NOFOLLOW_LINKS)) {
+            throw Failure.usage(name + " exists already; move it away, or choose another name.");
+        }
+        return Path.of(name);
+    }
+
+    private void write(Path project, String sdkVersion) throws IOException {
+        String word = name.replace("-", "");
+        String javaPackage = "com.example." + (SourceVersion.isName(word) ? word : word + "plugin");
+        String type =
+                WORD_START.matcher(name).replaceAll(start -> start.group(1).toUpperCase(Locale.ROOT));
+        Map<String, String> values = Map.of(
+                "name", name, "package", javaPackage, "Name", type, "table", name.replace('-', '_'), "sdk", sdkVersion);
+        String sources = "java/" + javaPackage.replace('.', '/') + "/" + type;
+        Map<String, String> files = Map.of(
+                "pom.xml",
+                "pom.xml",
+                "gitignore",
+                ".gitignore",
+                "services",
+                "src/main/resources/META-INF/services/org.nexq.api.Plugin",
+                "Plugin.java",
+                "src/main/" + sources + "Plugin.java",
+                "Service.java",
+                "src/main/" + sources + "Service.java",
+                "Test.java",
+                "src/test/" + sources + "Test.java");
+        for (Map.Entry<String, String> file : files.entrySet()) {
+            Path target = project.resolve(file.getValue());
+            Files.createDirectories(target.getParent());
+            Files.writeString(
+                    target, PLACEHOLDER.matcher(template(file.getKey())).replaceAll(key -> values.get(key.group(1))));
+        }
+    }
+
+    private static String template(String name) throws IOException {
+        try (InputStream in = Objects.requireNonNull(NewPluginCommand.class.getResourceAsStream(name + ".template"))) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        }
+    }
+}

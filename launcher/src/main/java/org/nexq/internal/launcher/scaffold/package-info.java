@@ -1,0 +1,5 @@
+/** {@code nexq new-plugin}. */
+@NullMarked
+package org.nexq.internal.launcher.scaffold;
+
+import org.jspecify.annotations.NullMarked;
