@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** The accounts file: a YAML list of {@code {pid, password, name}}. Every value is text as it was typed. */
 public final class AccountsFile {
@@ -38,6 +39,7 @@ public final class AccountsFile {
     public static List<Entry> read(Path file, Path origin) {
         Value document = YamlReader.readFile(file, origin.toString(), null);
         if (document instanceof Value.Absent) {
+            LoggerFactory.getLogger(AccountsFile.class).warn("{} lists no accounts", origin);
             return List.of();
         }
         if (!(document instanceof Value.Sequence list)) {

@@ -37,6 +37,7 @@ final class YamlReader {
             Tag.MAP, Tag.SEQ, Tag.STR, Tag.INT, Tag.FLOAT, Tag.BOOL, Tag.NULL, Tag.TIMESTAMP, Tag.MERGE, Tag.YAML);
     private static final Pattern TAB_INDENT = Pattern.compile("^[ -]*\t");
     private static final Pattern TRAILING_BLANKS = Pattern.compile("(?m)(?<![ \t])[ \t]++$");
+    private static final Pattern LINE_START = Pattern.compile("(?m)^[ \u00A0-]*+(?:[\\w.-]++:[ \u00A0]*+)?");
     private static final Pattern VARIABLE = Pattern.compile("(\\$?)\\$\\{([A-Za-z_]\\w*)(?::-([^}\n]*))?}");
 
     /** Braces are YAML's too, so each variable hides behind private-use characters while the text is parsed. */
@@ -66,7 +67,7 @@ final class YamlReader {
     }
 
     private Value read(String source) {
-        String text = hideVariables(TRAILING_BLANKS.matcher(source).replaceAll(""));
+        String text = hideVariables(tidy(source));
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(Integer.MAX_VALUE);
         options.setMergeOnCompose(true);
@@ -85,6 +86,13 @@ final class YamlReader {
         }
     }
 
+    /** Mends what pasting from a web page leaves around the keys. Values stay as they are. */
+    private static String tidy(String text) {
+        return LINE_START
+                .matcher(TRAILING_BLANKS.matcher(text).replaceAll(""))
+                .replaceAll(start -> start.group().replace('\u00A0', ' '));
+    }
+
     /** Never quotes the line, which may hold a password. */
     private ConfigException syntaxError(String text, MarkedYAMLException e) {
         Mark start = e.getContextMark();
@@ -95,6 +103,8 @@ final class YamlReader {
         String advice;
         if (TAB_INDENT.matcher(culprit).find() || problem.contains("(TAB)")) {
             advice = "YAML does not allow a tab here; indent with spaces";
+        } else if (culprit.startsWith("```")) {
+            advice = "this is a Markdown code fence, not YAML; remove the lines that start with ```";
         } else if (problem.contains("another document")) {
             advice = "a second document starts here; remove the --- line";
         } else if (problem.matches(".*(alias|tag|anchor).*") || problem.contains("cannot start any token")) {

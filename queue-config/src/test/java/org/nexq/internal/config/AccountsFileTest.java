@@ -117,6 +117,12 @@ class AccountsFileTest {
     }
 
     @Test
+    void noBreakSpacesAroundKeysAreSpacesButStayInValues() throws IOException {
+        assertThat(read("-_pid:_1\n__password:_a_b".replace('_', '\u00A0')))
+                .containsExactly(new Entry(1, "1", "a\u00A0b"));
+    }
+
+    @Test
     void aLegacyCodePageIsRefusedRatherThanGuessed() {
         assertThatThrownBy(() -> read("- pid: 1\n  password: pä".getBytes(StandardCharsets.ISO_8859_1)))
                 .hasMessage("accounts.yaml line 2: the text is neither UTF-8 nor UTF-16; save the file as UTF-8.");

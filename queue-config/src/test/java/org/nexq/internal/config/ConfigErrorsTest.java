@@ -80,6 +80,7 @@ class ConfigErrorsTest {
                 arguments("log: {}\n---\nlog: {}", "line 2: a second document starts here"),
                 arguments("\ngame: a\u0001", "line 2: the control character U+0001 is not allowed."),
                 arguments("plugins: &a [*a]", "line 1: this value contains itself"),
+                arguments("```yaml\nlog: {}\n```", "line 1: this is a Markdown code fence"),
                 arguments("- a\n- b", "line 1: this must hold keys"));
     }
 

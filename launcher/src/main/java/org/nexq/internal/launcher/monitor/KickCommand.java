@@ -1,0 +1,48 @@
+package org.nexq.internal.launcher.monitor;
+
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.nexq.internal.control.FrontRequest;
+import org.nexq.internal.launcher.commands.RunningServer;
+import org.nexq.internal.launcher.options.DirOption;
+import org.nexq.internal.process.Failure;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "kick",
+        description = {"Disconnect a player, or one connection, on any node.", "The player may log in again."})
+public final class KickCommand implements Callable<Integer> {
+    @Mixin
+    DirOption dir = new DirOption();
+
+    @Parameters(arity = "0..1", paramLabel = "PID", converter = Unsigned.class, description = "The player.")
+    @Nullable
+    Long pid;
+
+    @Option(
+            names = "--connection",
+            paramLabel = "ID",
+            converter = Unsigned.class,
+            description = "One connection, from the first column of 'nexq connections'.")
+    @Nullable
+    Long connection;
+
+    @Override
+    public Integer call() {
+        if ((pid == null) == (connection == null)) {
+            throw Failure.usage("Name either a player's pid or a --connection.");
+        }
+        int closed = new RunningServer(dir.existing()).askFront(new FrontRequest.Kick(pid, connection), Integer.class);
+        if (closed == 0) {
+            throw Failure.runtime(
+                    pid == null
+                            ? "There is no such connection."
+                            : "Player " + Long.toUnsignedString(pid) + " is not online.");
+        }
+        System.out.println("Closed " + closed + (closed == 1 ? " connection." : " connections."));
+        return 0;
+    }
+}

@@ -1,0 +1,17 @@
+package org.nexq.internal.launcher.monitor;
+
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** Reads a pid or a connection id, which may fill all 64 bits. */
+final class Unsigned implements ITypeConverter<Long> {
+    @Override
+    public Long convert(String text) {
+        try {
+            return Long.parseUnsignedLong(text);
+        } catch (NumberFormatException e) {
+            throw new TypeConversionException(
+                    "'" + text + "' is not a number from the list that 'nexq connections' prints");
+        }
+    }
+}
