@@ -306,13 +306,14 @@ public final class Connection {
     /** The one way in which a connection ends. Returns how long it should stay in the table. */
     private long end(long nowNs) {
         state = State.CLOSED;
-        if (!silent && reason != CloseReason.LINK_CLOSED && session.signatureOut.length > 0) {
+        if (reason != CloseReason.LINK_CLOSED && session.signatureOut.length > 0) {
             acks.release();
             // Nothing acknowledges this form, so it goes three times.
-            for (int i = 0; i < 3; i++) {
+            for (int i = 0; i < 3 && !silent; i++) {
                 engine.transmitter.begin(Packet.DISCONNECT, 0);
                 engine.transmitter.send(session);
             }
+            engine.transmitter.finish();
         }
         sender.clear();
         backlog.clear();

@@ -34,6 +34,8 @@ public abstract sealed class Engine permits PrudpServer, PrudpClient {
     final long pingAfterNs;
     final long closeAfterNs;
     final long ackDelayNs;
+    /** A time that the owner has passed in, and so not in its future. */
+    long pastNs;
 
     private final TimerWheel timers = new TimerWheel();
     private final ArrayDeque<Connection> dirty = new ArrayDeque<>();
@@ -41,7 +43,6 @@ public abstract sealed class Engine permits PrudpServer, PrudpClient {
     private final LiteStreams streams;
     private final Packet packet = new Packet();
     private byte[] messageBuffer = Packet.NONE;
-    private long lastFlushNs;
 
     Engine(Game game, Timing timing, Limits limits, RandomGenerator random, ConnectionListener listener) {
         this.timing = timing;
@@ -64,6 +65,7 @@ public abstract sealed class Engine permits PrudpServer, PrudpClient {
      * which a WebSocket cannot recover from: close it.
      */
     public final boolean receive(Link link, Address from, byte[] bytes, int offset, int length, long nowNs) {
+        pastNs = nowNs;
         counters.bytesIn += length;
         if (!framing.isLite()) {
             return readPackets(link, from, bytes, offset, offset + length, nowNs) >= 0;
@@ -96,7 +98,7 @@ public abstract sealed class Engine permits PrudpServer, PrudpClient {
 
     /** Sends what has been queued or has fallen due, and reports verdicts and closes. */
     public final void flush(long nowNs) {
-        lastFlushNs = nowNs;
+        pastNs = nowNs;
         reportVerdicts();
         for (Connection connection = dirty.poll(); connection != null; connection = dirty.poll()) {
             connection.dirty = false;
@@ -107,7 +109,7 @@ public abstract sealed class Engine permits PrudpServer, PrudpClient {
 
     /** When to tick and flush again: a time that has passed if there is work now, {@link Long#MAX_VALUE} if never. */
     public final long nextDeadlineNs() {
-        return dirty.isEmpty() && verdicts.isEmpty() ? timers.nextDeadlineNs() : lastFlushNs;
+        return dirty.isEmpty() && verdicts.isEmpty() ? timers.nextDeadlineNs() : pastNs;
     }
 
     /** The connections whose close has not been reported. */

@@ -34,6 +34,7 @@ public final class PrudpClient extends Engine {
         ClientHandshake handshake = new ClientHandshake(this, session, credentials, random);
         Connection connection = new Connection(this, session, handshake, false, nowNs);
         table.add(connection);
+        pastNs = nowNs;
         markDirty(connection);
         return connection;
     }

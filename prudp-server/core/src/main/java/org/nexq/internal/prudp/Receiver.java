@@ -75,6 +75,10 @@ final class Receiver {
 
     /** An ack tells the peer that its message was delivered, so a packet that is dropped gets none. */
     private void onUnreliableData(Packet packet) {
+        if (!connection.isOpen()) {
+            engine.counters.count(Drop.NO_CONNECTION);
+            return;
+        }
         if (recentIds == null) {
             recentIds = new RecentIds();
         }

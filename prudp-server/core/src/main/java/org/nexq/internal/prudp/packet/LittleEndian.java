@@ -25,7 +25,7 @@ public final class LittleEndian {
     /** Writes the low {@code width} bytes of a value, and returns the offset after them. */
     public static int put(byte[] bytes, int offset, int width, long value) {
         for (int i = 0; i < width; i++) {
-            bytes[offset + i] = (byte) (value >>> 8 * i);
+            bytes[offset + i] = (byte) (value >>> (8 * i));
         }
         return offset + width;
     }

@@ -1,0 +1,227 @@
+package org.nexq.internal.prudp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.nexq.internal.prudp.packet.Packet.ACK;
+import static org.nexq.internal.prudp.packet.Packet.HAS_SIZE;
+
+import java.net.InetSocketAddress;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.nexq.internal.prudp.packet.Packet;
+import org.nexq.model.Game;
+import org.nexq.model.Preset;
+import org.nexq.model.Toggle;
+
+class HandshakeTest {
+    @ParameterizedTest
+    @EnumSource
+    void repeatsAfterLostAcksGetIdenticalAnswersAndOneConnection(Variant variant) {
+        Rig rig = new Rig(variant);
+        Peer peer = rig.peer();
+        assertThat(peer.syn().bytes).isEqualTo(peer.syn().bytes);
+
+        Packet connect = peer.secureConnectPacket(rig.wallClock, 1000, 1000, 7);
+        peer.send(connect, peer.data("before"));
+        Packet first = peer.take().get(0);
+        rig.wallClock = rig.wallClock.plusSeconds(600);
+        peer.send(connect);
+
+        assertThat(peer.take().get(0).bytes).isEqualTo(first.bytes);
+        peer.send(peer.data("after"));
+        assertThat(rig.messages).containsExactly("before", "after");
+        assertThat(rig.events).containsExactly("connect");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void acksHaveTheFormThatClientsInsistOn(Variant variant) {
+        Peer peer = new Rig(variant).peer();
+        Packet synAck = peer.syn();
+        assertThat(List.of(synAck.flags, synAck.sessionId, synAck.sequence)).containsExactly(ACK | HAS_SIZE, 0, 0);
+
+        peer.send(peer.connectPacket(Packet.NONE));
+        Packet ack = peer.take().get(0);
+        assertThat(List.of(ack.flags, ack.sequence, ack.payloadLength)).containsExactly(ACK | HAS_SIZE, 1, 0);
+        assertThat(ack.connectionSignature).containsOnly(0);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"V1, 0, 0", "V1, 4, 4", "V1, 6, 6", "V1, 9, 6", "LITE, 5, 5"})
+    void answersTheLowerMinorVersionAndNoFunctionBits(Variant variant, int offered, int agreed) {
+        Rig rig = new Rig(variant);
+        Peer peer = rig.peer();
+        peer.minorVersion = offered;
+        Packet syn = peer.synPacket();
+        syn.functions = 1;
+        peer.send(syn);
+
+        Packet ack = peer.take().get(0);
+        assertThat(HexFormat.of().formatHex(ack.bytes)).contains("0004" + "0" + agreed + "000000" + "0110");
+        peer.connect();
+        assertThat(rig.connection().minorVersion()).isEqualTo(agreed);
+    }
+
+    @Test
+    void legacyAndModernSignaturesBothCompleteACallBelowMinorTwo() {
+        Rig rig = new Rig(Variant.V1);
+        rig.echo = true;
+        for (boolean legacy : new boolean[] {true, false}) {
+            Peer peer = rig.peer();
+            peer.minorVersion = 1;
+            peer.legacy = legacy;
+            peer.send(peer.secureConnectPacket(rig.wallClock, 1000, 1000, 7), peer.data("call"));
+            assertThat(peer.takeNames()).containsExactly("CONNECT ack 1", "DATA ack 2", "DATA 1");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"AUTO, 2, true", "OFF, 1, true", "ON, 1, false"})
+    void refusesTheSignatureRuleThatDoesNotApply(Toggle setting, int minorVersion, boolean legacy) {
+        Rig rig = new Rig(Variant.V1.with(d -> d.legacySignature(setting)), Limits.DEFAULT);
+        Peer peer = rig.peer();
+        peer.minorVersion = minorVersion;
+        peer.legacy = legacy;
+        peer.syn();
+        peer.send(peer.connectPacket(Packet.NONE));
+
+        assertThat(rig.dropped(Drop.BAD_SIGNATURE)).isOne();
+        Rig.assertEmpty(rig.server);
+    }
+
+    @Test
+    void legacyConnectCannotDisplaceAConnectionThatProvedItsAddress() {
+        Rig rig = new Rig(Variant.V1);
+        Peer forger = rig.peer(rig.game, rig.peer().connect().address);
+        forger.legacy = true;
+        forger.minorVersion = 0;
+        forger.sessionId = 1;
+        forger.send(forger.connectPacket(Packet.NONE));
+
+        assertThat(rig.dropped(Drop.BAD_SIGNATURE)).isOne();
+        assertThat(rig.events).containsExactly("connect");
+    }
+
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "V1_LEGACY")
+    void connectionSignatureIsWorthlessFromAnotherAddress(Variant variant) {
+        Rig rig = new Rig(variant);
+        Peer honest = rig.peer();
+        honest.syn();
+        rig.peer().sendRaw(honest.encode(honest.connectPacket(Packet.NONE)));
+
+        assertThat(rig.dropped(Drop.BAD_SIGNATURE)).isOne();
+        Rig.assertEmpty(rig.server);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void wrongAccessKeyGetsNoConnection(Variant variant) {
+        Rig rig = new Rig(variant);
+        Peer honest = rig.peer();
+        honest.syn();
+        Peer stranger = rig.peer(rig.game.toBuilder().accessKey("12345678").build(), honest.address);
+        stranger.serverSignature = honest.serverSignature;
+        stranger.send(stranger.connectPacket(Packet.NONE));
+
+        assertThat(rig.dropped(Drop.BAD_SIGNATURE) + rig.dropped(Drop.BAD_CHECKSUM))
+                .isOne();
+        Rig.assertEmpty(rig.server);
+    }
+
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "LITE")
+    void synKeepsASessionAndADifferentConnectReplacesIt(Variant variant) {
+        Rig rig = new Rig(variant);
+        Peer peer = rig.peer().connect();
+        peer.syn();
+        assertThat(rig.connection().isOpen()).isTrue();
+
+        Peer restarted = rig.peer(rig.game, peer.address);
+        restarted.ownSignature[0]++;
+        restarted.connect().send(restarted.data("fresh"));
+
+        assertThat(rig.events).containsExactly("connect", "close REPLACED", "connect");
+        assertThat(rig.messages).containsExactly("fresh");
+        assertThat(rig.server.tableSize()).isOne();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"V1, 15", "QUAZAL, 15", "LITE, 31"})
+    void oneSocketHoldsAConnectionForEachVirtualPortAndStreamType(Variant variant, int highestPort) {
+        Rig rig = new Rig(variant);
+        rig.echo = true;
+        List<Peer> peers =
+                Stream.generate(() -> rig.peer("2001:db8::1", 9)).limit(3).toList();
+        peers.forEach(peer -> peer.port = highestPort);
+        peers.get(1).port--;
+        peers.get(2).streamType = Packet.OLD_SECURE_STREAM;
+        peers.forEach(Peer::connect);
+
+        for (Peer peer : peers) {
+            peer.send(peer.data("call"));
+            assertThat(peer.takeNames()).containsExactly("DATA ack 2", "DATA 1");
+        }
+        assertThat(rig.server.connections()).isEqualTo(3);
+        assertThat(rig.connection().address()).isEqualTo(new InetSocketAddress("2001:db8::1", 9));
+    }
+
+    @Test
+    void servesV0AndV1OnOnePort() {
+        Rig rig = new Rig(Variant.V1);
+        rig.peer().connect();
+        Peer old = rig.peer(Variant.V0_GAMES.game, new InetSocketAddress("192.0.2.2", 9));
+        old.connect().send(old.data("old"));
+
+        assertThat(rig.connections).extracting(Connection::version).containsExactly("v1", "v0");
+        assertThat(rig.messages).containsExactly("old");
+    }
+
+    @Test
+    void ignoresPortsAndStreamTypesThatAreNotServed() {
+        Rig rig = new Rig(Variant.QUAZAL);
+        Peer peer = rig.peer();
+        peer.serverPort = 3;
+        peer.send(peer.synPacket());
+        peer.serverPort = 1;
+        peer.streamType = 7;
+        peer.send(peer.synPacket());
+
+        assertThat(peer.take()).isEmpty();
+        assertThat(rig.dropped(Drop.UNKNOWN_PORT)).isEqualTo(2);
+    }
+
+    @Test
+    void quazalSynWithALongChecksumGetsOneBackAndNoPayload() {
+        Game game = Game.builder(Preset.QUAZAL)
+                .accessKey("hhhi")
+                .dialect(d -> d.v0ChecksumSize(4))
+                .build();
+        Peer peer = new Rig(game, Limits.DEFAULT).peer();
+        peer.streamType = Packet.OLD_SECURE_STREAM;
+        peer.sendRaw(HexFormat.of().parseHex("3f3120" + "00".repeat(11) + "e0312000"));
+
+        Packet ack = peer.take().get(0);
+        assertThat(ack.payloadLength).isZero();
+        assertThat(ack.bytes.length - ack.payloadOffset).isEqualTo(4);
+    }
+
+    @Test
+    void stoppedServerTakesNoNewConnectionsAndKeepsTheOld() {
+        Rig rig = new Rig(Variant.V1);
+        Peer old = rig.peer().connect();
+        Peer late = rig.peer();
+        late.syn();
+        rig.server.stopAccepting();
+        late.send(late.synPacket(), late.connectPacket(Packet.NONE));
+        old.send(old.data("still here"));
+
+        assertThat(late.take()).isEmpty();
+        assertThat(rig.dropped(Drop.NOT_ACCEPTING)).isEqualTo(2);
+        assertThat(rig.messages).containsExactly("still here");
+    }
+}
