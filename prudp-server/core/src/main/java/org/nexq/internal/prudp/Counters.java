@@ -10,6 +10,8 @@ public final class Counters {
     long bytesIn;
     long bytesOut;
     long resends;
+    long roundTrips;
+    long roundTripNs;
 
     public long dropped(Drop reason) {
         return dropped[reason.ordinal()];
@@ -41,6 +43,16 @@ public final class Counters {
 
     public long resends() {
         return resends;
+    }
+
+    /** How many round trips were measured. */
+    public long roundTrips() {
+        return roundTrips;
+    }
+
+    /** The sum of the measured round trips. */
+    public long roundTripNs() {
+        return roundTripNs;
     }
 
     void count(Drop reason) {

@@ -194,7 +194,10 @@ final class Sender {
 
     private void acknowledge(Segment segment, long nowNs) {
         if (!segment.resent) {
-            roundTrip.sample(nowNs - segment.firstSentNs);
+            long roundTripNs = nowNs - segment.firstSentNs;
+            roundTrip.sample(roundTripNs);
+            engine.counters.roundTrips++;
+            engine.counters.roundTripNs += roundTripNs;
         }
         budget.onAcknowledged();
         inFlight.remove(segment);

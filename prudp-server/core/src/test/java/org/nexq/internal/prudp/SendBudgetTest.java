@@ -145,5 +145,7 @@ class SendBudgetTest {
 
         assertThat(rig.connection().resends()).isOne();
         assertThat(rig.connection().roundTripNs()).isEqualTo(700 * Rig.MS);
+        assertThat(rig.server.counters().roundTrips()).isEqualTo(19);
+        assertThat(rig.server.counters().roundTripNs()).isEqualTo(19 * 700 * Rig.MS);
     }
 }
