@@ -10,6 +10,7 @@ import org.nexq.model.Inline;
 import org.nexq.model.Max;
 import org.nexq.model.NexReader;
 import org.nexq.model.Pid;
+import org.nexq.model.Raw;
 import org.nexq.model.ResultCode;
 import org.nexq.model.Secret;
 import org.nexq.model.Since;
@@ -58,7 +59,8 @@ final class TicketGranting {
     }
 
     @Method(3)
-    public TicketReply requestTicket(Call call, NexReader request) {
+    public TicketReply requestTicket(Call call, @Raw byte[] body) {
+        NexReader request = new NexReader(body, call.encoding());
         // Cross-play titles put their platform first, which only the length gives away.
         if (request.remaining() == 1 + 2 * request.encoding().pidSize()) {
             request.u8();
