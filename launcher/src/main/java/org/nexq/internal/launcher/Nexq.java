@@ -1,11 +1,13 @@
 package org.nexq.internal.launcher;
 
 import java.util.List;
+import org.nexq.internal.launcher.bench.BenchCommand;
 import org.nexq.internal.launcher.commands.CheckCommand;
 import org.nexq.internal.launcher.commands.CompletionCommand;
 import org.nexq.internal.launcher.commands.DrainCommand;
 import org.nexq.internal.launcher.commands.FrontCommand;
 import org.nexq.internal.launcher.commands.InitCommand;
+import org.nexq.internal.launcher.commands.OptimizeCommand;
 import org.nexq.internal.launcher.commands.ReloadCommand;
 import org.nexq.internal.launcher.commands.RunCommand;
 import org.nexq.internal.launcher.commands.ScaleCommand;
@@ -13,7 +15,12 @@ import org.nexq.internal.launcher.commands.StatusCommand;
 import org.nexq.internal.launcher.commands.StopCommand;
 import org.nexq.internal.launcher.commands.WorkerCommand;
 import org.nexq.internal.launcher.dev.DevCommand;
+import org.nexq.internal.launcher.monitor.ConnectionsCommand;
+import org.nexq.internal.launcher.monitor.KickCommand;
+import org.nexq.internal.launcher.monitor.LogLevelCommand;
+import org.nexq.internal.launcher.monitor.TopCommand;
 import org.nexq.internal.launcher.process.Installation;
+import org.nexq.internal.launcher.scaffold.NewPluginCommand;
 import org.nexq.internal.process.Failure;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -39,12 +46,19 @@ public final class Nexq {
             FrontCommand.class,
             WorkerCommand.class,
             InitCommand.class,
+            NewPluginCommand.class,
             CheckCommand.class,
             StatusCommand.class,
+            TopCommand.class,
+            ConnectionsCommand.class,
+            BenchCommand.class,
             ScaleCommand.class,
             ReloadCommand.class,
+            KickCommand.class,
+            LogLevelCommand.class,
             DrainCommand.class,
             StopCommand.class,
+            OptimizeCommand.class,
             CompletionCommand.class);
 
     @Option(

@@ -65,6 +65,7 @@ public final class WorkerCommand implements Callable<Integer> {
         Logging.openFile(config, true);
         try {
             Worker worker = Worker.open(config, state, snapshot.workerOptions(pool, BY_HAND, false));
+            worker.reportErrors();
             stop.thenRun(worker::stop);
             worker.run();
         } catch (Failure e) {

@@ -21,6 +21,11 @@ public final class Installation {
         return home().resolve("stock");
     }
 
+    /** Returns where the start script looks for a class data sharing archive for this Java and these jars. */
+    public static Path classArchive() {
+        return home().resolve("lib").resolve(System.getProperty("nexq.classes", "classes-none.jsa"));
+    }
+
     public static Path home() {
         String home = System.getProperty("nexq.home");
         if (home == null) {

@@ -92,6 +92,7 @@ public final class Supervised {
         Logging.setup("worker-" + ProcessHandle.current().pid(), snapshot.config());
         Worker worker = Worker.open(snapshot.config(), state, options);
         supervisor.println(OPENED);
+        worker.reportErrors();
         stop.thenRun(worker::stop);
         worker.run();
     }
