@@ -1,0 +1,102 @@
+package org.nexq.plugins.matchmaking;
+
+import static org.nexq.plugins.matchmaking.Wire.MAX_TEXT;
+
+import java.time.Instant;
+import java.util.List;
+import org.nexq.api.Call;
+import org.nexq.api.Context;
+import org.nexq.api.Method;
+import org.nexq.api.Protocol;
+import org.nexq.model.DateTime;
+import org.nexq.model.Max;
+import org.nexq.model.NexException;
+import org.nexq.model.ResultCode;
+import org.nexq.model.Secret;
+import org.nexq.model.U32;
+
+/** Creating, changing and joining communities. They last until their owner ends them, whatever their flags. */
+@Protocol(id = Protocols.EXTENSION, name = Protocols.EXTENSION_NAME)
+record Communities(Context context, Settings settings, Admission admission, Notices notices) {
+    @Method(17)
+    public @U32 long createCommunity(Call call, PersistentGathering community, @Max(MAX_TEXT) String message) {
+        long pid = call.caller().pid();
+        if (!isOfficial(pid)
+                && new CommunityTable(call.sql()).count(CommunityTable.ownedBy(pid))
+                        >= settings.maxCommunitiesOwned()) {
+            throw new NexException(ResultCode.RENDEZVOUS_PERSISTENT_GATHERING_CREATION_MAX);
+        }
+        PersistentGathering created = save(call, community, Schema.nextGid(call.sql()));
+        seat(call, created.gathering(), message);
+        return created.id();
+    }
+
+    @Method(18)
+    public void updateCommunity(Call call, PersistentGathering community) {
+        requireOwner(call, community.id());
+        save(call, community, community.id());
+    }
+
+    @Method(19)
+    public void joinCommunity(
+            Call call, @U32 long gid, @Max(MAX_TEXT) String message, @Max(32) @Secret String password) {
+        PersistentGathering community = new CommunityTable(call.sql()).get(gid);
+        DateTime now = DateTime.of(context.clock().instant());
+        if (new SeatTable(call.sql()).has(gid, call.caller().pid())) {
+            throw new NexException(ResultCode.RENDEZVOUS_ALREADY_PARTICIPATED_GATHERING);
+        } else if (!Admission.opens(community.password(), password)) {
+            throw new NexException(ResultCode.RENDEZVOUS_INVALID_GATHERING_PASSWORD);
+        } else if (now.compareTo(community.participationStart()) < 0 || now.compareTo(community.lastDay()) > 0) {
+            throw new NexException(ResultCode.RENDEZVOUS_WITHOUT_PARTICIPATION_PERIOD);
+        } else if (!admission.passesPolicy(community.gathering(), call.caller().pid())) {
+            throw new NexException(ResultCode.RENDEZVOUS_NOT_FRIEND);
+        }
+        seat(call, community.gathering(), message);
+    }
+
+    void unregister(Call call, long gid) {
+        requireOwner(call, gid);
+        notices.unregistered(gid, call.caller().pid(), new SeatTable(call.sql()).pidsIn(gid));
+        new CommunityTable(call.sql()).delete(gid);
+    }
+
+    private boolean isOfficial(long pid) {
+        return settings.officialCommunityOwners().contains(pid);
+    }
+
+    private PersistentGathering save(Call call, PersistentGathering community, long gid) {
+        if (community.type() == PersistentGathering.OFFICIAL
+                && !isOfficial(call.caller().pid())) {
+            throw new NexException(
+                    ResultCode.RENDEZVOUS_PERMISSION_DENIED, "the caller is not in official-community-owners");
+        }
+        PersistentGathering saved = community.withRoles(gid, call.caller().pid());
+        new CommunityTable(call.sql()).save(saved);
+        return saved;
+    }
+
+    private void seat(Call call, Gathering gathering, String message) {
+        long pid = call.caller().pid();
+        SeatTable seats = new SeatTable(call.sql());
+        int members = seats.count(gathering.id());
+        if (members >= gathering.capacity()) {
+            throw new NexException(ResultCode.RENDEZVOUS_SESSION_FULL);
+        } else if (!isOfficial(pid)
+                && new CommunityTable(call.sql()).count(CommunityTable.joinedBy(pid))
+                        >= settings.maxCommunitiesJoined()) {
+            throw new NexException(ResultCode.RENDEZVOUS_PERSISTENT_GATHERING_PARTICIPATION_MAX);
+        }
+        List<Long> earlier = Notices.isVerbose(gathering) ? seats.pidsIn(gathering.id()) : List.of();
+        long endsWith =
+                gathering.hasAny(Gathering.LEAVE_ON_DISCONNECT) ? call.caller().connectionId() : Seat.FOR_GOOD;
+        Instant now = context.clock().instant();
+        seats.put(new Seat(gathering.id(), pid, endsWith, 1, now.toEpochMilli()), now);
+        notices.joined(gathering, pid, List.of(pid), earlier, message, members + 1);
+    }
+
+    private static void requireOwner(Call call, long gid) {
+        if (new CommunityTable(call.sql()).get(gid).owner() != call.caller().pid()) {
+            throw new NexException(ResultCode.RENDEZVOUS_PERMISSION_DENIED);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package org.nexq.plugins.matchmaking;
+
+import java.util.List;
+import java.util.function.Consumer;
+import org.nexq.api.Call;
+import org.nexq.api.Method;
+import org.nexq.api.Protocol;
+import org.nexq.model.AnyData;
+import org.nexq.model.Max;
+import org.nexq.model.Secret;
+import org.nexq.model.U32;
+import org.nexq.model.U8;
+
+/** What an owner may change about a session. */
+@Protocol(id = Protocols.EXTENSION, name = Protocols.EXTENSION_NAME)
+final class Editing {
+    @Method(1)
+    public void closeParticipation(Call call, @U32 long gid) {
+        edit(call, gid, lobby -> lobby.open = false);
+    }
+
+    @Method(2)
+    public void openParticipation(Call call, @U32 long gid) {
+        edit(call, gid, lobby -> lobby.open = true);
+    }
+
+    @Method(8)
+    public void modifyCurrentGameAttribute(Call call, @U32 long gid, @U32 long index, @U32 long value) {
+        edit(call, gid, lobby -> lobby.setAttribute(index, value));
+    }
+
+    @Method(11)
+    public void updateApplicationBuffer(Call call, @U32 long gid, @Max(512) byte[] buffer) {
+        edit(call, gid, lobby -> lobby.applicationBuffer = buffer);
+    }
+
+    @Method(12)
+    public void updateMatchmakeSessionAttribute(Call call, @U32 long gid, List<@U32 Long> attributes) {
+        edit(call, gid, lobby -> lobby.setAttributes(attributes));
+    }
+
+    @Method(14)
+    public void updateMatchmakeSession(Call call, AnyData gathering) {
+        MatchmakeSession session = Wire.session(gathering);
+        edit(call, session.gathering().id(), lobby -> lobby.replaceTerms(session));
+    }
+
+    @Method(34)
+    public void updateProgressScore(Call call, @U32 long gid, @U8 int score) {
+        edit(call, gid, lobby -> lobby.setProgress(score));
+    }
+
+    @Method(36)
+    public @Secret String generateMatchmakeSessionSystemPassword(Call call, @U32 long gid) {
+        return edit(call, gid, Lobby::newSystemPassword).systemPassword;
+    }
+
+    @Method(37)
+    public void clearMatchmakeSessionSystemPassword(Call call, @U32 long gid) {
+        edit(call, gid, lobby -> lobby.systemPassword = "");
+    }
+
+    private static Lobby edit(Call call, long gid, Consumer<Lobby> change) {
+        Lobby lobby = Lobbies.owned(call, gid);
+        change.accept(lobby);
+        new LobbyTable(call.sql()).save(lobby);
+        return lobby;
+    }
+}

@@ -1,0 +1,114 @@
+package org.nexq.plugins.matchmaking;
+
+import static org.nexq.plugins.matchmaking.Wire.MAX_ALTERNATIVES;
+import static org.nexq.plugins.matchmaking.Wire.MAX_IDS;
+import static org.nexq.plugins.matchmaking.Wire.MAX_TEXT;
+
+import java.util.List;
+import org.nexq.api.Call;
+import org.nexq.api.Method;
+import org.nexq.api.Protocol;
+import org.nexq.model.AnyData;
+import org.nexq.model.Max;
+import org.nexq.model.Secret;
+import org.nexq.model.Since;
+import org.nexq.model.U16;
+import org.nexq.model.U32;
+
+/** The ways into a session, of which each generation of NEX added some. */
+@Protocol(id = Protocols.EXTENSION, name = Protocols.EXTENSION_NAME)
+record Joining(Lobbies lobbies, AutoMatch autoMatch) {
+    @Method(6)
+    public Wire.Created createMatchmakeSession(
+            Call call, AnyData gathering, @Max(MAX_TEXT) String message, @Since("3.4") @U16 int participationCount) {
+        Lobby lobby = create(Party.alone(call, participationCount, message), Wire.session(gathering));
+        return new Wire.Created(lobby.id, lobby.session().sessionKey());
+    }
+
+    @Method(38)
+    public MatchmakeSession createMatchmakeSessionWithParam(Call call, Wire.CreateParam param) {
+        Party party = Party.of(
+                call,
+                param.participationCount(),
+                param.additionalParticipants(),
+                param.gidForParticipationCheck(),
+                param.message());
+        return create(party, param.session()).session();
+    }
+
+    private Lobby create(Party party, MatchmakeSession session) {
+        lobbies.prepare(party);
+        return lobbies.create(party, session);
+    }
+
+    @Method(7)
+    public Wire.Joined joinMatchmakeSession(Call call, @U32 long gid, @Max(MAX_TEXT) String message) {
+        return new Wire.Joined(joinMatchmakeSessionEx(call, gid, message, false, 1));
+    }
+
+    @Method(30)
+    public @Secret byte[] joinMatchmakeSessionEx(
+            Call call,
+            @U32 long gid,
+            @Max(MAX_TEXT) String message,
+            boolean ignoreBlockList,
+            @Since("3.4") @U16 int participationCount) {
+        return lobbies.join(gid, Party.alone(call, participationCount, message), Admission.Passwords.NONE, false)
+                .session()
+                .sessionKey();
+    }
+
+    @Method(39)
+    public MatchmakeSession joinMatchmakeSessionWithParam(Call call, Wire.JoinParam param) {
+        Party party = Party.of(
+                call,
+                param.participationCount(),
+                param.additionalParticipants(),
+                param.gidForParticipationCheck(),
+                param.message());
+        Admission.Passwords passwords = new Admission.Passwords(param.userPassword(), param.systemPassword());
+        return lobbies.join(param.gid(), party, passwords, param.behavior() == Wire.JoinParam.ALREADY_IN)
+                .session();
+    }
+
+    @Method(3)
+    public AnyData autoMatchmakePostpone(Call call, AnyData gathering, @Max(MAX_TEXT) String message) {
+        return match(call, gathering, message, List.of(SearchCriteria.like(Wire.session(gathering))), List.of());
+    }
+
+    @Method(15)
+    public AnyData autoMatchmakeWithSearchCriteriaPostpone(
+            Call call,
+            @Max(MAX_ALTERNATIVES) List<SearchCriteria> criteria,
+            AnyData gathering,
+            @Max(MAX_TEXT) String message) {
+        return match(call, gathering, message, criteria, List.of());
+    }
+
+    @Method(33)
+    public AnyData autoMatchmakeWithGatheringIdPostpone(
+            Call call, @Max(MAX_IDS) List<@U32 Long> gids, AnyData gathering, @Max(MAX_TEXT) String message) {
+        return match(call, gathering, message, List.of(), gids);
+    }
+
+    /** These methods have no participation count, so the free seats that the criteria ask for stand for the guests. */
+    private AnyData match(
+            Call call, AnyData gathering, String message, List<SearchCriteria> criteria, List<Long> among) {
+        Party party = Party.alone(call, criteria.isEmpty() ? 1 : criteria.get(0).vacantParticipants(), message);
+        return AnyData.of(
+                autoMatch.match(party, Wire.session(gathering), criteria, among).session());
+    }
+
+    @Method(40)
+    public MatchmakeSession autoMatchmakeWithParamPostpone(Call call, Wire.AutoMatchParam param) {
+        Party party = Party.of(
+                call,
+                param.participationCount(),
+                param.additionalParticipants(),
+                param.gidForParticipationCheck(),
+                param.message());
+        return autoMatch
+                .match(party, param.session(), param.criteria(), param.targetGids())
+                .session();
+    }
+}

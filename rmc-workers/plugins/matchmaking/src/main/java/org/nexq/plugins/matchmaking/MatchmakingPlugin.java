@@ -1,0 +1,51 @@
+package org.nexq.plugins.matchmaking;
+
+import org.nexq.api.Context;
+import org.nexq.api.Handlers;
+import org.nexq.api.Notifications;
+import org.nexq.api.Plugin;
+import org.nexq.api.Setup;
+
+/** The plugin {@code matchmaking}. */
+public final class MatchmakingPlugin implements Plugin {
+    /** For the service loader and for tests. */
+    public MatchmakingPlugin() {}
+
+    @Override
+    public String name() {
+        return "matchmaking";
+    }
+
+    @Override
+    public void setup(Setup setup) {
+        Context context = setup.context();
+        Settings settings = setup.settings(Settings.DEFAULTS);
+        setup.migrations(Schema.TABLES);
+        setup.dataType(MatchmakeSession.class);
+        setup.dataType(PersistentGathering.class);
+
+        Hooks hooks = new Hooks(context);
+        Notices notices = new Notices(setup.push(Notifications.class));
+        Admission admission = new Admission(context, settings, hooks);
+        Lobbies lobbies = new Lobbies(context, settings, admission, notices);
+        Communities communities = new Communities(context, settings, admission, notices);
+        Leaving leaving = new Leaving(context, settings, lobbies);
+
+        // One change at a time, on all workers and nodes: that is what keeps a lobby from filling twice.
+        Handlers changes = setup.serialGroup("matchmaking");
+        changes.serve(new Joining(lobbies, new AutoMatch(setup, settings, hooks, lobbies)));
+        changes.serve(new Editing());
+        changes.serve(new Roles(lobbies, communities));
+        changes.serve(communities);
+        changes.serve(leaving);
+        changes.onClose(leaving::onClose);
+        changes.onConnectionsLost(leaving::onConnectionsLost);
+        changes.every(Leaving.SWEEP_PERIOD, "sweep", leaving::sweep);
+
+        setup.serve(new Lookups());
+        setup.serve(new Lookups.Ext());
+        setup.serve(new Browsing(hooks));
+        setup.serve(new CommunityLookups(context));
+        setup.serve(new NotificationData(hooks, notices));
+    }
+}

@@ -1,0 +1,43 @@
+package org.nexq.plugins.matchmaking;
+
+import java.util.List;
+import org.nexq.api.Caller;
+import org.nexq.model.NexException;
+
+/**
+ * The hook by which a game shapes matchmaking. Override what differs, and supply it with {@code
+ * setup.provide(MatchmakingRules.class, rules)}. A method may throw {@link NexException} to fail the call with an error
+ * of its choice. All other changes to lobbies wait while one runs, so keep them quick.
+ */
+public interface MatchmakingRules {
+    /** Returns what to search for, given what the client asked for, in browsing and in every form of auto-match. */
+    default SearchCriteria adjustCriteria(Caller caller, SearchCriteria criteria) {
+        return criteria;
+    }
+
+    /**
+     * Returns whether the attribute at index 1 limits a search like the other five. By default it does not: it is the
+     * player's rating, which the selection method compares.
+     */
+    default boolean filtersOnRating(SearchCriteria criteria) {
+        return false;
+    }
+
+    /**
+     * Returns whether a player may join a session that the stock checks would let them into. If not, a join fails with
+     * {@code RendezVous::PermissionDenied} and auto-match passes the session over. Each player of a party is asked about.
+     *
+     * @param participants the players who are in it, in the order in which they joined
+     */
+    default boolean mayJoin(long pid, MatchmakeSession session, List<Long> participants) {
+        return true;
+    }
+
+    /**
+     * Rates a session for selection method 5, where the highest score wins. It is asked about the sessions whose rating
+     * is nearest, and among equal scores the nearest wins.
+     */
+    default double score(Caller caller, SearchCriteria criteria, MatchmakeSession session) {
+        return 0;
+    }
+}

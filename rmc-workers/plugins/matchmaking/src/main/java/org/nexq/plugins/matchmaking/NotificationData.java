@@ -1,0 +1,62 @@
+package org.nexq.plugins.matchmaking;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.nexq.api.Attribute;
+import org.nexq.api.Call;
+import org.nexq.api.Method;
+import org.nexq.api.Protocol;
+import org.nexq.api.Session;
+import org.nexq.model.Max;
+import org.nexq.model.NexException;
+import org.nexq.model.NotificationEvent;
+import org.nexq.model.Pid;
+import org.nexq.model.ResultCode;
+
+/** What a player tells their friends. It is kept with the player's connection, and ends with it. */
+@Protocol(id = Protocols.EXTENSION, name = Protocols.EXTENSION_NAME)
+record NotificationData(Hooks hooks, Notices notices) {
+    private static final int FIRST_CATEGORY = 101;
+    private static final int LAST_CATEGORY = 108;
+
+    record Told(long param1, long param2, String text) {}
+
+    @Method(9)
+    public void updateNotificationData(
+            Call call, int category, @Pid long param1, @Pid long param2, @Max(Wire.MAX_TEXT) String text) {
+        long pid = call.caller().pid();
+        call.sessions().set(call.caller().connectionId(), key(category), new Told(param1, param2, text));
+        notices.send(hooks.friendsOf(pid), new NotificationEvent(pid, category * 1000, param1, param2, text));
+    }
+
+    @Method(10)
+    public List<NotificationEvent> getFriendNotificationData(Call call, int category) {
+        return getlstFriendNotificationData(call, List.of(category));
+    }
+
+    /** Each entry's type is the bare category, as it was given. */
+    @Method(13)
+    public List<NotificationEvent> getlstFriendNotificationData(
+            Call call, @Max(Wire.MAX_IDS) List<Integer> categories) {
+        List<Session> friends =
+                call.sessions().byPids(hooks.friendsOf(call.caller().pid()));
+        List<NotificationEvent> events = new ArrayList<>();
+        for (int category : new LinkedHashSet<>(categories)) {
+            Attribute<Told> key = key(category);
+            for (Session friend : friends) {
+                friend.get(key)
+                        .ifPresent(told -> events.add(
+                                new NotificationEvent(friend.pid(), category, told.param1, told.param2, told.text)));
+            }
+        }
+        return events;
+    }
+
+    private static Attribute<Told> key(int category) {
+        if (category < FIRST_CATEGORY || category > LAST_CATEGORY) {
+            throw new NexException(ResultCode.CORE_INVALID_ARGUMENT, "the categories for games are 101 to 108");
+        }
+        return Attribute.of("matchmaking.notification." + category, Told.class);
+    }
+}

@@ -1,0 +1,43 @@
+package org.nexq.plugins.matchmaking;
+
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * The section {@code settings.matchmaking}.
+ *
+ * @param leaveOtherSessions whether creating or auto-matching takes the caller out of earlier sessions, but their team's
+ * @param joinClosedSessions whether a player who names a closed session may join it
+ * @param ratingRange how far from a new session's rating the widening selection methods reach
+ * @param ratingRangePerSecond how much further they reach for each second of a session's age
+ * @param officialCommunityOwners the pids that may create official communities
+ */
+record Settings(
+        boolean leaveOtherSessions,
+        boolean joinClosedSessions,
+        int maxSessionsPerPlayer,
+        Duration emptySessionLifetime,
+        long ratingRange,
+        long ratingRangePerSecond,
+        int maxCommunitiesOwned,
+        int maxCommunitiesJoined,
+        List<Long> officialCommunityOwners) {
+    private static final long ANY_RATING = 0xFFFFFFFFL;
+
+    static final Settings DEFAULTS =
+            new Settings(true, false, 8, Duration.ofMinutes(10), ANY_RATING, 0, 4, 64, List.of());
+
+    Settings {
+        requireBetween("max-sessions-per-player", maxSessionsPerPlayer, 1, Integer.MAX_VALUE);
+        requireBetween("rating-range", ratingRange, 0, ANY_RATING);
+        requireBetween("rating-range-per-second", ratingRangePerSecond, 0, ANY_RATING);
+        requireBetween("max-communities-owned", maxCommunitiesOwned, 0, Integer.MAX_VALUE);
+        requireBetween("max-communities-joined", maxCommunitiesJoined, 0, Integer.MAX_VALUE);
+    }
+
+    private static void requireBetween(String key, long value, long min, long max) {
+        if (value < min || value > max) {
+            throw new IllegalArgumentException(key + " must be from " + min + " to " + max + ", not " + value);
+        }
+    }
+}
