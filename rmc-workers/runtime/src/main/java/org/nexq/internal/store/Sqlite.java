@@ -40,6 +40,7 @@ final class Sqlite implements Database {
     }
 
     static Database open(String url, int connections, Duration timeout) throws SQLException, InterruptedException {
+        SqliteLibrary.load();
         try (Connection connection = new Source(url, false).getConnection()) {
             WriterTurn turn = WriterTurn.on(Path.of(file(connection) + "-turn"));
             // Two processes that switch a new file to WAL at once would fail rather than wait.

@@ -1,0 +1,80 @@
+package org.nexq.plugins.nattraversal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.nexq.model.DateTime;
+import org.nexq.model.NexWriter;
+import org.nexq.model.StationUrl;
+import org.nexq.plugins.nattraversal.NatTraversal.RelayReply;
+import org.nexq.testkit.TestPlayer;
+import org.nexq.testkit.TestServer;
+
+class NatTraversalPluginTest {
+    private static final StationUrl SOMEWHERE = StationUrl.of("prudp", "10.0.0.1", 5);
+
+    @RegisterExtension
+    final TestServer server = TestServer.of(new NatTraversalPlugin());
+
+    private static StationUrl urlOf(TestPlayer player) {
+        return SOMEWHERE.with("PID", player.pid()).with("RVCID", player.caller().rvConnectionId());
+    }
+
+    private static List<StationUrl> probes(TestPlayer player) {
+        return player.takePushes().stream().map(push -> push.argument(StationUrl.class)).toList();
+    }
+
+    @Test
+    void aProbeGoesToTheConnectionThatTheUrlNamesAndOtherwiseToThePlayersNewest() {
+        TestPlayer ann = server.connect(1000);
+        TestPlayer older = server.connect(1001);
+        TestPlayer newer = server.connect(1001);
+
+        ann.call("RequestProbeInitiationExt", List.of(urlOf(older)), SOMEWHERE);
+        ann.call("RequestProbeInitiationExt", List.of(urlOf(older).without("RVCID")), urlOf(ann));
+
+        assertThat(probes(older)).containsExactly(SOMEWHERE);
+        assertThat(probes(newer)).containsExactly(urlOf(ann));
+        assertThat(server.metric("nexq_plugin_nat_traversal_probes_total")).isEqualTo(2);
+    }
+
+    @Test
+    void aStaleUrlReachesNobody() {
+        TestPlayer bob = server.connect(1001);
+        server.connect(1000).call("RequestProbeInitiationExt", List.of(urlOf(bob).with("PID", 7), StationUrl.EMPTY), SOMEWHERE);
+        assertThat(probes(bob)).isEmpty();
+    }
+
+    @Test
+    void aPlayerCannotPassForAnother() {
+        TestPlayer ann = server.connect(1000);
+        TestPlayer bob = server.connect(1001);
+        ann.call("RequestProbeInitiationExt", List.of(urlOf(bob)), urlOf(server.connect(1002)));
+        assertThat(probes(bob)).containsExactly(urlOf(ann));
+    }
+
+    @Test
+    void aPlayerWhoHasNotRegisteredHasNoStationToOffer() {
+        assertThatThrownBy(() -> server.connect(1000).call("RequestProbeInitiation", List.of(SOMEWHERE)))
+                .hasMessageContaining("InvalidOperation");
+    }
+
+    @Test
+    void aResultIsCountedWithOrWithoutItsRoundTripTime() {
+        TestPlayer ann = server.connect(1000);
+        ann.callRaw(3, 4, new NexWriter(ann.encoding(3)).u32(1).bool(false).toByteArray());
+        ann.callRaw(3, 4, new NexWriter(ann.encoding(3)).u32(1).bool(false).u32(40).toByteArray());
+        assertThat(server.metric("nexq_plugin_nat_traversal_results_total", Map.of("result", "failure"))).isEqualTo(2);
+    }
+
+    @Test
+    void aConfiguredRelayIsAnnounced() {
+        server.set("settings.nat-traversal", "{relay-mode: 1, relay-address: relay.example, relay-port: 65535}");
+        assertThat(server.connect(1000).call("GetRelaySignatureKey").as(RelayReply.class))
+                .isEqualTo(new RelayReply(1, DateTime.of(server.clock().instant()), "relay.example", 65535, 0, 0));
+    }
+}

@@ -1,0 +1,239 @@
+package org.nexq.plugins.ranking;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.nexq.api.Friends;
+import org.nexq.api.Plugin;
+import org.nexq.api.Setup;
+import org.nexq.api.store.SqlDialect;
+import org.nexq.internal.postgres.TemporaryPostgres;
+import org.nexq.model.Codec;
+import org.nexq.model.DateTime;
+import org.nexq.model.Encoding;
+import org.nexq.model.NexException;
+import org.nexq.model.NexVersion;
+import org.nexq.model.ResultCode;
+import org.nexq.plugins.ranking.OrderParam.Ties;
+import org.nexq.plugins.ranking.RankingResult.Rank;
+import org.nexq.plugins.ranking.Rankings.Mode;
+import org.nexq.plugins.ranking.Uploads.ScoreData;
+import org.nexq.plugins.ranking.Uploads.UpdateMode;
+import org.nexq.testkit.TestPlayer;
+import org.nexq.testkit.TestServer;
+
+@ParameterizedClass
+@EnumSource(SqlDialect.class)
+class RankingPluginTest {
+    private static final long CATEGORY = 0xFFFF_FFFFL;
+    private static final OrderParam TEN = new OrderParam(Ties.SHARED, 255, 0, 2, 0, 10);
+
+    /** Every player's friends are those with an even pid. */
+    private static final class EvenFriends implements Plugin {
+        @Override
+        public String name() {
+            return "friends";
+        }
+
+        @Override
+        public void setup(Setup setup) {
+            setup.provide(Friends.class, pid -> Set.of(1002L, 1004L, 1006L));
+        }
+    }
+
+    /** What the naive model, which sorts everything for each question, knows of a score. */
+    private record Known(long pid, long score, int group) {}
+
+    @Parameter
+    SqlDialect dialect;
+
+    @RegisterExtension
+    final TestServer server = TestServer.of(new RankingPlugin(), new EvenFriends());
+
+    @BeforeEach
+    void chooseDatabase() {
+        if (dialect == SqlDialect.POSTGRESQL) {
+            server.set("store.url", TemporaryPostgres.shared().newDatabase());
+        }
+    }
+
+    private static void upload(TestPlayer player, long category, long score, Order order, UpdateMode mode, int group) {
+        player.call("UploadScore", new ScoreData(category, score, order, mode, new byte[] {9, (byte) group}, 0), 0);
+    }
+
+    private static void upload(TestPlayer player, long score, long uniqueId) {
+        player.call("UploadScore", new ScoreData(CATEGORY, score, Order.DESCENDING, UpdateMode.ALWAYS, new byte[0], 0), uniqueId);
+    }
+
+    private static List<String> read(TestPlayer player, Mode mode, OrderParam param, long uniqueId) {
+        try {
+            return player.call("GetRanking", mode, CATEGORY, param, uniqueId, 0).as(RankingResult.class).ranks().stream()
+                    .map(row -> row.rank() + ". " + row.pid() + " " + row.score())
+                    .toList();
+        } catch (NexException e) {
+            assertThat(e.result()).isEqualTo(ResultCode.RANKING_NOT_FOUND);
+            return List.of();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void afterAnyHistoryEveryAnswerIsThatOfASortedList(Order order) {
+        // Ties, and neighbours across each boundary of the tallies.
+        long[] scores = {0, 1, 255, 256, 257, 65535, 65536, 0xFF_FFFF, 0x100_0000, 0x8000_0000L, 0xFFFF_FFFFL};
+        Random random = new Random(order.ordinal());
+        List<TestPlayer> players = LongStream.range(1000, 1020).mapToObj(server::connect).toList();
+        Map<Long, Known> model = new LinkedHashMap<>();
+        for (int step = 0; step < 150; step++) {
+            TestPlayer player = players.get(random.nextInt(players.size()));
+            Known old = model.get(player.pid());
+            Known next = new Known(player.pid(), scores[random.nextInt(scores.length)], 254 + random.nextInt(2));
+            int action = old == null ? 0 : random.nextInt(5);
+            if (action == 4) {
+                player.call("DeleteScore", CATEGORY, 0);
+                model.remove(player.pid());
+            } else if (action == 3) {
+                player.call("ChangeAllAttributes", new Uploads.Attributes(2, new byte[] {0, (byte) next.group}, 0), 0);
+                model.put(player.pid(), new Known(old.pid, old.score, next.group));
+            } else {
+                UpdateMode mode = action == 0 ? UpdateMode.ALWAYS : UpdateMode.IF_BETTER;
+                upload(player, CATEGORY, next.score, order, mode, next.group);
+                if (action == 0 || (order == Order.ASCENDING ? next.score < old.score : next.score > old.score)) {
+                    model.remove(player.pid());
+                    model.put(player.pid(), next);
+                }
+            }
+            Ties ties = Ties.values()[random.nextInt(2)];
+            int groupIndex = random.nextBoolean() ? 255 : 1;
+            OrderParam param = new OrderParam(ties, groupIndex, 255, 2, random.nextInt(6), 1 + random.nextInt(8));
+            Comparator<Known> byScore = Comparator.comparingLong(Known::score);
+            List<Known> sorted = model.values().stream()
+                    .filter(known -> groupIndex == 255 || known.group == 255)
+                    .sorted(order == Order.ASCENDING ? byScore : byScore.reversed())
+                    .toList();
+            compare(player, param, sorted);
+        }
+    }
+
+    private static void compare(TestPlayer player, OrderParam param, List<Known> sorted) {
+        List<Long> scores = sorted.stream().map(Known::score).toList();
+        List<String> rows = IntStream.range(0, sorted.size())
+                .mapToObj(i -> 1 + (param.ties() == Ties.ORDINAL ? i : scores.indexOf(scores.get(i))) + ". "
+                        + sorted.get(i).pid + " " + scores.get(i))
+                .toList();
+        int own = sorted.stream().map(Known::pid).toList().indexOf(player.pid());
+        int start = Math.max(0, Math.min(own - param.length() / 2, rows.size() - param.length()));
+
+        assertThat(read(player, Mode.TOP, param, 0)).isEqualTo(rows.stream().skip(param.offset()).limit(param.length()).toList());
+        assertThat(read(player, Mode.OWN, param, 0)).isEqualTo(own < 0 ? List.of() : List.of(rows.get(own)));
+        assertThat(read(player, Mode.AROUND, param, 0))
+                .isEqualTo(own < 0 ? List.of() : rows.stream().skip(start).limit(param.length()).toList());
+        if (own >= 0) {
+            long score = scores.get(own);
+            assertThat(player.call("GetApproxOrder", CATEGORY, param, score, 0, 0).as(long.class))
+                    .isEqualTo(param.ties() == Ties.ORDINAL ? scores.lastIndexOf(score) + 2 : scores.indexOf(score) + 1);
+            var stats = scores.stream().mapToDouble(Long::doubleValue).summaryStatistics();
+            assertThat(player.call("GetStats", CATEGORY, param, 0b01111).as(Rankings.Stats.class).values())
+                    .containsExactly((double) stats.getCount(), stats.getSum(), stats.getMin(), stats.getMax(), 0.0);
+        }
+    }
+
+    @Test
+    void friendsAreRankedAmongThemselves() {
+        LongStream.rangeClosed(1001, 1007).forEach(pid -> upload(server.connect(pid), pid - 1000, 0));
+        TestPlayer third = server.connect(1003);
+        OrderParam three = new OrderParam(Ties.SHARED, 255, 0, 2, 0, 3);
+
+        assertThat(read(third, Mode.FRIENDS_TOP, three, 0)).containsExactly("1. 1006 6", "2. 1004 4", "3. 1003 3");
+        assertThat(read(third, Mode.FRIENDS_AROUND, three, 0)).containsExactly("2. 1004 4", "3. 1003 3", "4. 1002 2");
+    }
+
+    @Test
+    void anotherPlayersUniqueIdNeverTouchesTheirScore() {
+        TestPlayer ann = server.connect(1000);
+        TestPlayer bob = server.connect(1001);
+        upload(ann, 50, 7);
+        upload(ann, 30, 8);
+        upload(bob, 40, 7);
+        assertThat(read(ann, Mode.OWN, TEN, 0)).containsExactly("1. 1000 50", "3. 1000 30");
+        assertThat(read(bob, Mode.OWN, TEN, 7)).containsExactly("2. 1001 40");
+
+        bob.call("DeleteAllScores", 7);
+        assertThat(read(bob, Mode.OWN, TEN, 7)).containsExactly("1. 1000 50");
+        assertThatThrownBy(() -> bob.call("DeleteScore", CATEGORY, 7)).hasMessageContaining("Ranking::NotFound");
+    }
+
+    @Test
+    void aCategoryKeepsItsOrder() {
+        TestPlayer ann = server.set("settings.ranking.orders", "{1: ascending}").connect(1000);
+        upload(ann, 2, 5, Order.ASCENDING, UpdateMode.ALWAYS, 0);
+        for (long category : new long[] {1, 2}) {
+            assertThatThrownBy(() -> upload(ann, category, 5, Order.DESCENDING, UpdateMode.ALWAYS, 0))
+                    .hasMessageContaining("Ranking::InvalidArgument");
+        }
+    }
+
+    @Test
+    void whatAPlayerCanStoreOrAskForIsBounded() {
+        TestPlayer ann = server.set("settings.ranking.max-scores", 2).connect(1000);
+        upload(ann, 1, 1);
+        upload(ann, 1, 2);
+        upload(ann, 2, 2);
+        assertThatThrownBy(() -> upload(ann, 1, 3)).hasMessageContaining("LimitExceeded");
+        assertThatThrownBy(() -> ann.call("UploadCommonData", new byte[1025], 0)).hasMessageContaining("InvalidDataSize");
+        assertThatThrownBy(() -> ann.call("GetCachedTopXRanking", CATEGORY, new OrderParam(Ties.SHARED, 255, 0, 2, 1001, 1)))
+                .hasMessageContaining("Ranking::InvalidArgument");
+        assertThatThrownBy(() -> ann.call("GetCachedTopXRankings", List.of(1L), List.of()))
+                .hasMessageContaining("Ranking::InvalidArgument");
+    }
+
+    @Test
+    void writersAtOnceNeitherDeadlockNorLeaveAnythingBehind() {
+        // Two connections for each of three players.
+        List<CompletableFuture<Void>> writers = IntStream.range(0, 6)
+                .mapToObj(i -> server.connect(1000 + i / 2))
+                .map(player -> CompletableFuture.runAsync(() -> churn(player), task -> new Thread(task).start()))
+                .toList();
+        writers.forEach(CompletableFuture::join);
+
+        for (String table : List.of("ranking_scores", "ranking_entries", "ranking_tallies")) {
+            assertThat(server.<Long>sql(sql -> sql.query("SELECT count(*) FROM " + table).one(Long.class))).as(table).isZero();
+        }
+    }
+
+    private static void churn(TestPlayer player) {
+        Random random = new Random(player.caller().connectionId());
+        for (int round = 0; round < 10; round++) {
+            random.ints(4, 0, 3).forEach(n -> upload(player, n, random.nextInt(600), Order.ASCENDING, UpdateMode.ALWAYS, n));
+            player.call("DeleteAllScores", 0);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3.5, 0, false", "3.6, 1, true", "4.0, 0, true"})
+    void theUpdateTimeTravelsFromNex36(String version, int revision, boolean sent) {
+        Encoding encoding = Encoding.of(NexVersion.parse(version)).withStructureHeaders(true);
+        Rank rank = new Rank(1, 2, 3, 4, 5, new byte[0], 6, new byte[0], DateTime.FOREVER);
+        byte[] bytes = Codec.of(Rank.class).encode(rank, encoding);
+
+        assertThat(bytes[0]).isEqualTo((byte) revision);
+        assertThat(Codec.of(Rank.class).decode(bytes, encoding).updated()).isEqualTo(sent ? DateTime.FOREVER : DateTime.NEVER);
+    }
+}
