@@ -13,6 +13,7 @@ import pytest
 from harness import STOCK_PLUGINS, Postgres, Server
 
 TEST_SECONDS = int(os.environ.get("NEXQ_TEST_SECONDS", 240))
+SHARED_CONFIG = {"settings.utility": {"integers": {10: {0: 60, 65535: -1}}, "strings": {0: {1: "Splatfest"}}}}
 
 _running: list[Server] = []
 
@@ -54,7 +55,8 @@ def shared(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Callable[[str],
 
         @functools.cache
         def server_for(preset: str) -> Server:
-            server = Server(tmp_path_factory.mktemp(preset), preset, plugins=STOCK_PLUGINS, workers=2, hpp=True)
+            directory = tmp_path_factory.mktemp(preset)
+            server = Server(directory, preset, plugins=STOCK_PLUGINS, workers=2, hpp=True, config=SHARED_CONFIG)
             return servers.enter_context(_watched(server))
 
         yield server_for

@@ -154,6 +154,10 @@ class Player:
     notifications: Notifications
     probes: Probes
 
+    async def sees(self, other: "Player") -> bool:
+        """Asks the server whether another player is online and registered."""
+        return (await secure.SecureConnectionClient(self.client).request_urls(0, other.pid)).result
+
 
 @contextlib.asynccontextmanager
 async def player(

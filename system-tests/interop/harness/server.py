@@ -1,6 +1,7 @@
 """`nexq run` as a user starts it, from the built distribution."""
 
 import contextlib
+import http.client
 import itertools
 import json
 import os
@@ -149,6 +150,23 @@ class Server:
 
     def status(self) -> dict[str, Any]:
         return json.loads(self.command("status", "--json").stdout)
+
+    def metric(self, series: str) -> float:
+        """Returns one series of /metrics, named with its labels, or 0 if it is not there."""
+        lines = self._get("/metrics")[1].splitlines()
+        return sum(float(line.split()[-1]) for line in lines if line.startswith(series + " "))
+
+    def is_ready(self) -> bool:
+        try:
+            return self._get("/readyz")[0] == 200
+        except OSError:
+            return False
+
+    def _get(self, path: str) -> tuple[int, str]:
+        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.admin_port, timeout=30)) as admin:
+            admin.request("GET", path)
+            response = admin.getresponse()
+            return response.status, response.read().decode()
 
     def log(self) -> str:
         return "".join(path.read_text(errors="replace") for path in sorted(self.directory.glob("std*.log")))

@@ -1,0 +1,167 @@
+"""Who gets in, and who does not."""
+
+import base64
+import struct
+import time
+import zlib
+
+import anyio
+import pytest
+from anynet import tls
+from Crypto.Cipher import AES
+from Crypto.Util.Padding import pad
+from nintendo.nex import authentication, backend, common, kerberos, prudp, rmc, secure
+
+from harness import Diagnostics, authenticate, login, password, refused
+
+PRETENDO_KEY = bytes(range(32))
+
+
+def user_key(server, pid):
+    derivation = kerberos.KeyDerivationNew() if server.preset == "switch" else kerberos.KeyDerivationOld()
+    return derivation.derive_key(password(pid).encode(), pid)
+
+
+def ticket_granting(server, client):
+    kind = authentication.AuthenticationClientNX if server.preset == "switch" else authentication.AuthenticationClient
+    return kind(client)
+
+
+async def plain_login(server, client, name):
+    protocol = ticket_granting(server, client)
+    return await (protocol.validate_and_request_ticket if server.preset == "switch" else protocol.login)(name)
+
+
+def pretendo(pid, seconds_left=3600):
+    claims = struct.pack("<BBIQQb", 1, 3, pid, int((time.time() + seconds_left) * 1000), 0x0005000010176900, 0)
+    sealed = AES.new(PRETENDO_KEY, AES.MODE_CBC, bytes(16)).encrypt(pad(claims, 16))
+    info = authentication.AuthenticationInfo()
+    info.token = base64.b64encode(struct.pack(">I", zlib.crc32(claims)) + sealed).decode()
+    return info
+
+
+async def test_login_replies_with_a_ticket_the_secure_server_and_the_time(stock):
+    pid = stock.new_pid()
+    async with authenticate(stock) as client:
+        reply = await plain_login(stock, client, str(pid))
+    url = reply.connection_data.main_station
+    ticket = kerberos.ClientTicket.decrypt(reply.ticket, user_key(stock, pid), stock.client_settings())
+
+    assert (reply.result.code(), reply.pid, ticket.target) == (0x10001, pid, url["PID"])
+    assert (url.scheme(), url["stream"], url["CID"], url["type"]) == ("prudps", 10, 1, 2)
+    assert abs(reply.connection_data.server_time.timestamp() - time.time()) < 60
+
+
+async def test_without_a_validator_any_token_leads_to_a_ticket_under_the_password(stock):
+    pid = stock.new_pid()
+    async with login(stock, pid, auth_info=pretendo(1)) as client:
+        assert (await Diagnostics(client).who_am_i()).pid == pid
+    with pytest.RaisesGroup(pytest.RaisesExc(ValueError, match="incorrect password"), flatten_subgroups=True):
+        async with login(stock, pid, auth_info=pretendo(pid), secret="wrong"):
+            pass
+
+
+@pytest.mark.parametrize("name", ["nobody", "guest", "Quazal Rendez-Vous", "2", ""])
+async def test_unknown_and_special_accounts_cannot_log_in(stock, name):
+    async with authenticate(stock) as client:
+        reply = await plain_login(stock, client, name)
+    assert (reply.result.name(), reply.pid, reply.ticket) == ("RendezVous::InvalidUsername", 0, b"")
+
+
+async def test_names_and_pids_can_be_looked_up(stock):
+    async with authenticate(stock) as client:
+        protocol = ticket_granting(stock, client)
+        assert [await protocol.get_pid(name) for name in ("1000", "quazal authentication", "nobody")] == [1000, 1, 0]
+        assert [await protocol.get_name(pid) for pid in (1000, 7)] == ["1000", ""]
+
+
+async def test_request_ticket_serves_only_the_player_of_the_connection_and_only_the_secure_server(stock):
+    pid = stock.new_pid()
+    async with authenticate(stock) as client, authenticate(stock) as stranger:
+        server = (await plain_login(stock, client, str(pid))).connection_data.main_station["PID"]
+        own = await ticket_granting(stock, client).request_ticket(pid, server)
+        assert kerberos.ClientTicket.decrypt(own.ticket, user_key(stock, pid), client.settings).target == server
+
+        for asker, source, target in ((stranger, pid, server), (client, 1000, server), (client, pid, 1000)):
+            reply = await ticket_granting(stock, asker).request_ticket(source, target)
+            assert (reply.result.name(), reply.ticket) == ("Core::AccessDenied", b"")
+
+
+async def test_each_protocol_is_served_on_its_own_endpoint_only(stock):
+    async with authenticate(stock) as client:
+        with refused("Core::NotImplemented"):
+            await secure.SecureConnectionClient(client).test_connectivity()
+    async with login(stock, stock.new_pid()) as client:
+        with refused("Core::NotImplemented"):
+            await ticket_granting(stock, client).get_pid("1000")
+
+
+async def test_a_wrong_access_key_or_ticket_gets_nobody_in(stock):
+    pid = stock.new_pid()
+    patience = {"prudp.resend_timeout": 1, "prudp.resend_limit": 1}
+    async with authenticate(stock) as client:
+        reply = await plain_login(stock, client, str(pid))
+    url = reply.connection_data.main_station
+    port = stock.auth_port if stock.preset == "switch" else url["port"]
+
+    def credentials(claimed=pid, **changes):
+        ticket = kerberos.ClientTicket.decrypt(reply.ticket, user_key(stock, pid), stock.client_settings())
+        vars(ticket).update(changes)
+        return kerberos.Credentials(ticket, claimed, url["CID"])
+
+    async def fails(given, **overrides):
+        settings = stock.client_settings(patience | overrides)
+        with pytest.RaisesGroup(pytest.RaisesExc(RuntimeError, match="connection failed"), flatten_subgroups=True):
+            async with prudp.connect(settings, "127.0.0.1", port, url["sid"], 10, tls.TLSContext(), given):
+                pass
+
+    internal = credentials().ticket.internal
+    async with anyio.create_task_group() as attempts:
+        attempts.start_soon(lambda: fails(credentials(), **{"prudp.access_key": "00000000"}))
+        attempts.start_soon(fails, credentials(internal=internal[:-1] + bytes([internal[-1] ^ 1])))
+        attempts.start_soon(fails, credentials(session_key=bytes(32)))
+        attempts.start_soon(fails, credentials(claimed=1000))
+        attempts.start_soon(fails, None)
+
+    # The same steps do get in with nothing altered.
+    settings = stock.client_settings()
+    async with rmc.connect(settings, "127.0.0.1", port, url["sid"], tls.TLSContext(), credentials()) as client:
+        assert (await Diagnostics(client).who_am_i()).pid == pid
+
+
+async def test_on_switch_a_validated_token_replaces_the_password(start):
+    server = start("switch", config={"settings.auth.pretendo-key": PRETENDO_KEY.hex()})
+    no_account = 4_000_000_000
+
+    # NintendoClients uses method 2 below NEX 4.4, and method 6 from there on.
+    for version in (40300, 40600):
+        settings = server.client_settings({"nex.version": version})
+        async with login(server, no_account, settings=settings, auth_info=pretendo(no_account)) as client:
+            assert (await Diagnostics(client).who_am_i()).pid == no_account
+        for error, info in {
+            "Authentication::ValidationFailed": None,
+            "Authentication::PrincipalIdUnmatched": pretendo(1001),
+            "Authentication::TokenExpired": pretendo(1000, seconds_left=-60),
+        }.items():
+            with refused(error):
+                async with login(server, 1000, settings=settings, auth_info=info):
+                    pass
+
+
+async def test_a_friends_server_lets_guests_in_and_checks_tokens_at_registration(start):
+    auth = {"guest": True, "plain-login": True, "pretendo-key": PRETENDO_KEY.hex()}
+    server = start("friends", config={"settings.auth": auth})
+    common.DataHolder.register(secure.NintendoLoginData, "NintendoLoginData")
+
+    async with backend.connect(server.client_settings(), "127.0.0.1", server.auth_port) as auth, auth.login_guest() as guest:
+        assert (await Diagnostics(guest).who_am_i()).pid == 100
+
+    data = secure.NintendoLoginData()
+    data.token = pretendo(1000).token
+    for pid, result in ((1000, "success"), (1001, "Authentication::PrincipalIdUnmatched")):
+        async with login(server, pid) as client:
+            assert (await secure.SecureConnectionClient(client).register_ex([], data)).result.name() == result
+
+    async with authenticate(server) as client:
+        reply = await authentication.AuthenticationClient(client).login_with_context(data)
+    assert kerberos.ClientTicket.decrypt(reply.ticket, user_key(server, 1000), client.settings).target == 2
