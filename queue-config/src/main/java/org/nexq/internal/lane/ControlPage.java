@@ -68,7 +68,7 @@ final class ControlPage {
         // Written out rather than sparse: a full disk must fail here, and not in a mapped write.
         ByteBuffer content = ByteBuffer.allocate(bytesFor(slots)).order(ByteOrder.LITTLE_ENDIAN);
         content.putLong(VERSION, Lane.FORMAT_VERSION).putLong(SPIN_NS, spinNs);
-        Files.write(lane.resolve(FILE), content.array());
+        Files.move(Files.write(lane.resolve(FILE + ".new"), content.array()), lane.resolve(FILE));
         return open(lane);
     }
 
@@ -111,12 +111,21 @@ final class ControlPage {
         return get(offset) != 0 && WORD.compareAndSet(words, offset, 1L, 0L);
     }
 
-    void setSlot(int slot, long value) {
-        set(slotOffset(slot), value);
+    /** A slot holds its call's ticket while that is on offer, the ticket's negation once started, and 0 once revoked. */
+    void offer(int slot, long ticket) {
+        set(slotOffset(slot), ticket);
     }
 
-    boolean swapSlot(int slot, long expected, long value) {
-        return WORD.compareAndSet(words, slotOffset(slot), expected, value);
+    boolean tryStart(int slot, long ticket) {
+        return WORD.compareAndSet(words, slotOffset(slot), ticket, -ticket);
+    }
+
+    boolean tryRevoke(int slot, long ticket) {
+        return WORD.compareAndSet(words, slotOffset(slot), ticket, 0L);
+    }
+
+    boolean hasStarted(int slot, long ticket) {
+        return get(slotOffset(slot)) == -ticket;
     }
 
     long spinNs() {

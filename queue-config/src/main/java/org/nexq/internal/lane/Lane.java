@@ -30,8 +30,6 @@ public final class Lane implements AutoCloseable {
 
     static final String DIRECTORY_PREFIX = "lane-";
 
-    private static final long REVOKED = 0;
-
     private final Path directory;
     private final ControlPage page;
     private final Direction outgoing;
@@ -173,17 +171,17 @@ public final class Lane implements AutoCloseable {
 
     /** The front puts a call up for starting, before it writes it. Tickets are positive and never repeat in a slot. */
     public void offer(int slot, long ticket) {
-        page.setSlot(slot, ticket);
+        page.offer(slot, ticket);
     }
 
     /** The worker claims a call, from any thread, just before its handler runs. False if it has been revoked. */
     public boolean tryStart(int slot, long ticket) {
-        return page.swapSlot(slot, ticket, -ticket);
+        return page.tryStart(slot, ticket);
     }
 
     /** The front takes a call back. If this is true, the call has not started in this worker and never will. */
     public boolean tryRevoke(int slot, long ticket) {
-        return page.swapSlot(slot, ticket, REVOKED);
+        return page.tryRevoke(slot, ticket);
     }
 
     public long messagesWritten() {

@@ -23,17 +23,10 @@ public final class LaneTail implements AutoCloseable {
         this.directory = directory;
         this.queue = queue;
         this.page = page;
-        this.number = page.get(queue, Counter.SEGMENTS_DELETED);
-        decoder.resume();
     }
 
     public static LaneTail open(Path directory, Direction queue) throws IOException {
         return new LaneTail(directory, queue, ControlPage.open(directory));
-    }
-
-    /** Passes over the segments that the queue's reader has finished. */
-    public void skipHistory() {
-        number = Math.max(number, page.get(queue, Counter.SEGMENTS_READ));
     }
 
     /** Hands over the messages of one batch. False if there is none for now. */
@@ -66,6 +59,11 @@ public final class LaneTail implements AutoCloseable {
     /** Whether the front has closed the lane, so that nothing will follow what is there now. */
     public boolean laneClosed() {
         return page.closed();
+    }
+
+    /** Whether the worker has started a call, if that is still the last one that its slot held. */
+    public boolean hasStarted(int slot, long ticket) {
+        return page.hasStarted(slot, ticket);
     }
 
     public long workerPid() {

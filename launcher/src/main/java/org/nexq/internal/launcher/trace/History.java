@@ -1,0 +1,74 @@
+package org.nexq.internal.launcher.trace;
+
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.nexq.internal.lane.Lane;
+
+/** The exchanges of all lanes, those of lost workers included, in the order in which they ended. */
+final class History implements AutoCloseable {
+    private final Path root;
+    private final Map<Path, LaneLog> lanes = new HashMap<>();
+
+    History(Path root) {
+        this.root = root;
+    }
+
+    /** Takes in the lanes that have appeared, and forgets those that have been deleted. Says whether any appeared. */
+    boolean refresh() throws IOException {
+        Set<Path> present = new HashSet<>(Lane.list(root));
+        for (Path directory : Set.copyOf(lanes.keySet())) {
+            if (!present.remove(directory)) {
+                lanes.remove(directory).close();
+            }
+        }
+        for (Path directory : present) {
+            try {
+                lanes.put(directory, new LaneLog(directory));
+            } catch (NoSuchFileException e) {
+                // It is just being made, or deleted.
+            }
+        }
+        return !present.isEmpty();
+    }
+
+    /** The next exchange, or null if no more had ended by the given time. */
+    @Nullable
+    Exchange next(Instant until) throws IOException {
+        LaneLog first = null;
+        Instant earliest = until;
+        for (LaneLog lane : lanes.values()) {
+            Exchange head = lane.peek();
+            if (head != null && head.end().isBefore(earliest)) {
+                first = lane;
+                earliest = head.end();
+            }
+        }
+        return first == null ? null : first.take();
+    }
+
+    /** Reads no further. What {@link #next} still gives includes the handlers that are running. */
+    void finish() {
+        lanes.values().forEach(LaneLog::finish);
+    }
+
+    /** Whether history was deleted before it could be read, since the last time that this was asked. */
+    boolean missedSome() {
+        boolean missed = false;
+        for (LaneLog lane : lanes.values()) {
+            missed |= lane.missedSome();
+        }
+        return missed;
+    }
+
+    @Override
+    public void close() {
+        lanes.values().forEach(LaneLog::close);
+    }
+}

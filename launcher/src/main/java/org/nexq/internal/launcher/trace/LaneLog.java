@@ -1,0 +1,225 @@
+package org.nexq.internal.launcher.trace;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.nexq.internal.envelope.CallEnvelope;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.Kind;
+import org.nexq.internal.envelope.ResultEnvelope;
+import org.nexq.internal.envelope.ToFront;
+import org.nexq.internal.envelope.ToWorker;
+import org.nexq.internal.lane.Direction;
+import org.nexq.internal.lane.LaneTail;
+import org.nexq.model.ResultCode;
+
+/** Pairs the requests of one lane with their results, in the order in which they ended. */
+final class LaneLog implements AutoCloseable {
+    /** More than a worker ever holds. Only calls whose results have been deleted pile up this far. */
+    private static final int MAX_OPEN = 16_384;
+
+    private static final Exchange.Failed TIMED_OUT = new Exchange.Failed(ResultCode.CORE_TIMEOUT, "the deadline passed");
+    private static final Exchange.Failed ABORTED =
+            new Exchange.Failed(ResultCode.CORE_OPERATION_ABORTED, "the worker was lost");
+
+    private record Message(long timestampNs, byte[] bytes) {
+        EnvelopeReader reader() {
+            return new EnvelopeReader().wrap(bytes, 0, bytes.length);
+        }
+    }
+
+    private record Open(int slot, long ticket, long timestampNs, Exchange.Cause cause) {}
+
+    private final Cursor requests;
+    private final Cursor returns;
+    private final NavigableMap<Long, Open> open = new TreeMap<>();
+    private final Deque<Exchange> ended = new ArrayDeque<>();
+    private long lastTicket;
+    private long lastRequestNs;
+    /** Results from before this time may have been deleted, so a call without one need not have been cut short. */
+    private long completeFromNs = Long.MIN_VALUE;
+
+    private boolean finished;
+
+    LaneLog(Path directory) throws IOException {
+        requests = new Cursor(LaneTail.open(directory, Direction.REQUEST));
+        returns = new Cursor(LaneTail.open(directory, Direction.RETURN));
+    }
+
+    /** The next exchange to have ended, or null if there is none for now. */
+    @Nullable
+    Exchange peek() throws IOException {
+        while (ended.isEmpty() && !finished) {
+            boolean closed = requests.tail.laneClosed();
+            if (!step()) {
+                if (!closed) {
+                    break;
+                }
+                finish();
+            }
+        }
+        return ended.peek();
+    }
+
+    Exchange take() {
+        return ended.remove();
+    }
+
+    /** Ends what the worker has started and not finished, and reads no further. */
+    void finish() {
+        boolean lost = requests.tail.laneClosed();
+        long endNs = lost ? lastRequestNs : System.nanoTime();
+        for (Open task : open.values()) {
+            if (task.timestampNs() >= completeFromNs && requests.tail.hasStarted(task.slot(), task.ticket())) {
+                end(task, endNs, lost ? ABORTED : new Exchange.Running());
+            }
+        }
+        open.clear();
+        finished = true;
+        close();
+    }
+
+    /** Whether history was deleted before it could be read, since the last time that this was asked. */
+    boolean missedSome() {
+        return requests.takeMissed() | returns.takeMissed();
+    }
+
+    @Override
+    public void close() {
+        requests.tail.close();
+        returns.tail.close();
+    }
+
+    /** Takes one message from the queue that is behind. A result never goes before its request. */
+    private boolean step() throws IOException {
+        Message back = returns.peek();
+        Message request = requests.peek();
+        if (back == null && request != null) {
+            // The worker may have answered between the two looks, and then been given this request.
+            back = returns.peek();
+        }
+        if (back != null && returns.resumed) {
+            returns.resumed = false;
+            completeFromNs = back.timestampNs();
+        } else if (returns.resumed) {
+            completeFromNs = Long.MAX_VALUE;
+        }
+        if (request != null && (back == null || request.timestampNs() <= back.timestampNs() || isEarly(back))) {
+            onRequest(requests.take());
+        } else if (back != null) {
+            onReturn(returns.take());
+        }
+        return request != null || back != null;
+    }
+
+    private boolean isEarly(Message back) {
+        EnvelopeReader in = back.reader();
+        return Kind.read(in) == Kind.RESULT && new ResultEnvelope().read(in).ticket() > lastTicket;
+    }
+
+    private void onRequest(Message message) {
+        lastRequestNs = message.timestampNs();
+        EnvelopeReader in = message.reader();
+        if (Kind.read(in) == Kind.CALL) {
+            CallEnvelope call = new CallEnvelope().read(in);
+            byte[] body = slice(call.array(), call.bodyOffset(), call.bodyLength());
+            begin(call.slot(), call.ticket(), new Exchange.Call(call.peer(), call.protocol(), call.method(), body));
+            return;
+        }
+        ToWorker other = ToWorker.read(in);
+        if (other instanceof ToWorker.RunEvent event) {
+            begin(event.slot(), event.ticket(), new Exchange.PluginEvent(event.plugin(), event.event()));
+        } else if (other instanceof ToWorker.Interrupt interrupt) {
+            Open task = open.remove(interrupt.ticket());
+            if (task != null) {
+                end(task, message.timestampNs(), TIMED_OUT);
+            }
+        }
+    }
+
+    private void onReturn(Message message) {
+        EnvelopeReader in = message.reader();
+        if (Kind.read(in) == Kind.RESULT) {
+            ResultEnvelope result = new ResultEnvelope().read(in);
+            Open task = open.remove(result.ticket());
+            if (task != null) {
+                end(task, message.timestampNs(), outcomeOf(result));
+            }
+        } else if (ToFront.read(in) instanceof ToFront.Apply apply) {
+            Open own = new Open(0, 0, message.timestampNs(), new Exchange.Unprompted());
+            end(own, message.timestampNs(), new Exchange.Success(new byte[0], List.copyOf(apply.effects())));
+        }
+    }
+
+    private void begin(int slot, long ticket, Exchange.Cause cause) {
+        lastTicket = ticket;
+        open.put(ticket, new Open(slot, ticket, lastRequestNs, cause));
+        if (open.size() > MAX_OPEN) {
+            open.pollFirstEntry();
+        }
+    }
+
+    private void end(Open task, long endNs, Exchange.Outcome outcome) {
+        LaneTail lane = requests.tail;
+        Duration duration = Duration.ofNanos(Math.max(0, endNs - task.timestampNs()));
+        ended.add(new Exchange(lane.wallTime(task.timestampNs()), duration, lane.workerPid(), task.cause(), outcome));
+    }
+
+    private static Exchange.Outcome outcomeOf(ResultEnvelope result) {
+        return result.failed()
+                ? new Exchange.Failed(new ResultCode(result.error()), result.cause())
+                : new Exchange.Success(
+                        slice(result.array(), result.bodyOffset(), result.bodyLength()), result.effects());
+    }
+
+    private static byte[] slice(byte[] bytes, int offset, int length) {
+        return Arrays.copyOfRange(bytes, offset, offset + length);
+    }
+
+    /** A queue with one batch of look-ahead. */
+    private static final class Cursor {
+        final LaneTail tail;
+        /** The next message is the first after a gap. */
+        boolean resumed;
+
+        private final Deque<Message> ahead = new ArrayDeque<>();
+        private boolean begun;
+        private boolean missed;
+
+        Cursor(LaneTail tail) {
+            this.tail = tail;
+        }
+
+        @Nullable
+        Message peek() throws IOException {
+            boolean more = ahead.isEmpty();
+            while (more) {
+                more = tail.poll((ns, bytes, offset, length) -> ahead.add(new Message(ns, slice(bytes, offset, length))))
+                        && ahead.isEmpty();
+            }
+            if (tail.wasOvertaken()) {
+                resumed = true;
+                missed |= begun;
+            }
+            begun = true;
+            return ahead.peek();
+        }
+
+        Message take() {
+            return ahead.remove();
+        }
+
+        boolean takeMissed() {
+            boolean was = missed;
+            missed = false;
+            return was;
+        }
+    }
+}

@@ -1,0 +1,203 @@
+package org.nexq.internal.launcher.trace;
+
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.nexq.internal.config.Units;
+import org.nexq.internal.launcher.options.DirOption;
+import org.nexq.internal.process.Failure;
+import org.nexq.internal.process.StateDirectory;
+import org.nexq.internal.recording.CallFile;
+import org.nexq.model.ResultCode;
+import org.nexq.internal.config.PoolConfig;
+import org.nexq.internal.log.Logging;
+import org.nexq.internal.worker.Plugins;
+import org.nexq.internal.launcher.process.Snapshot;
+import org.nexq.internal.launcher.supervisor.Generation;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code nexq trace}. */
+@Command(
+        name = "trace",
+        description = "Show recent calls with their replies and pushes, or follow new ones.",
+        sortOptions = false)
+public final class TraceCommand implements Callable<Integer> {
+    /** No writer knows of a trace, so none can wake it. */
+    private static final long POLL_MS = 50;
+
+    @Option(names = {"-f", "--follow"}, description = "Show new calls as they end, until Ctrl-C.")
+    boolean follow;
+
+    @Option(names = "--player", paramLabel = "PID", description = "Only this player's calls and events, and pushes to this pid.")
+    @Nullable String player;
+
+    @Option(
+            names = "--method",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Only these methods: Greeter.Greet, Greeter, Greet, 150:1 or 150.")
+    List<String> methods = new ArrayList<>();
+
+    @Option(
+            names = {"--error", "--errors"},
+            paramLabel = "CODE",
+            arity = "0..1",
+            split = ",",
+            description = "Only failures, or only those with these codes, such as Core::Exception.")
+    @Nullable List<String> errors;
+
+    @Option(names = "--since", paramLabel = "TIME", description = "Only what ended in this last while, such as 30s or 5m.")
+    @Nullable String since;
+
+    @Option(names = {"-n", "--last"}, paramLabel = "N", description = "Only the last N matches so far.")
+    int last = -1;
+
+    @Option(names = "--json", description = "Print one JSON object a line.")
+    boolean json;
+
+    @Option(
+            names = "--save",
+            paramLabel = "FILE",
+            description = "Also write the --player's matching calls to a new file, for the test kit to replay.")
+    @Nullable Path save;
+
+    @Mixin
+    DirOption dir = new DirOption();
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Long pid = player == null ? null : parsePid(player);
+        if (save != null && pid == null) {
+            throw Failure.usage("--save needs --player, to say whose calls to save.");
+        }
+        Instant from = from();
+        List<ResultCode> codes = errorCodes();
+        StateDirectory state = dir.existing();
+        if (!Files.isDirectory(state.root().resolve("lanes"))) {
+            throw Failure.runtime("No server has run in " + state + ", so there is nothing to trace.");
+        }
+        try (Decoder decoder = new Decoder(() -> loadPlugins(state), TraceCommand::warn)) {
+            methods.forEach(decoder::requireKnown);
+            trace(state, decoder, new Filter(decoder, from, pid, methods, errors != null, codes));
+        }
+        return 0;
+    }
+
+    private void trace(StateDirectory state, Decoder decoder, Filter filter) throws IOException, InterruptedException {
+        Long pid = filter.player();
+        try (History history = new History(state.lanes());
+                CallFile file = save == null ? null : createFile(save)) {
+            Saver saver = file == null || pid == null ? null : new Saver(decoder, file, pid, TraceCommand::warn);
+            Output output = new Output(json ? new JsonFormat(decoder) : new TextFormat(decoder), saver);
+            search(history, filter, output);
+            while (output.flush() && follow) {
+                Thread.sleep(POLL_MS);
+                if (history.refresh()) {
+                    decoder.refresh();
+                }
+                copy(history, Instant.now(), filter, output::add);
+            }
+            if (saver != null) {
+                System.err.println("Calls saved to " + save + ": " + saver.saved());
+            }
+        }
+    }
+
+    /** Shows what has ended by now. A busy server may write faster than this reads, so "now" is fixed first. */
+    private void search(History history, Filter filter, Output output) throws IOException {
+        Deque<Exchange> newest = new ArrayDeque<>();
+        Predicate<Exchange> sink = last < 0 ? output::add : exchange -> keep(newest, exchange);
+        history.refresh();
+        if (copy(history, Instant.now(), filter, sink) && !follow) {
+            history.finish();
+            copy(history, Instant.MAX, filter, sink);
+        }
+        newest.forEach(output::add);
+    }
+
+    /** Passes on the matches up to the first exchange that ends after a time. False once the sink has had enough. */
+    private boolean copy(History history, Instant until, Filter filter, Predicate<Exchange> sink) throws IOException {
+        for (Exchange exchange = history.next(until); exchange != null; exchange = history.next(until)) {
+            if (filter.accepts(exchange) && !sink.test(exchange)) {
+                return false;
+            }
+        }
+        if (history.missedSome()) {
+            warn("Some calls were deleted before they could be shown; raise queue.history-bytes.");
+        }
+        return true;
+    }
+
+    private boolean keep(Deque<Exchange> newest, Exchange exchange) {
+        newest.add(exchange);
+        if (newest.size() > last) {
+            newest.remove();
+        }
+        return true;
+    }
+
+    /** The server's own copies of its config and jars, so that a trace needs nothing but the state directory. */
+    private static Plugins loadPlugins(StateDirectory state) {
+        // The server has logged what these plugins have to say at set-up.
+        Logging.setLevel("root", "error");
+        Snapshot snapshot = Generation.latest(state);
+        return Plugins.inspect(snapshot.config(), snapshot.workerOptions(PoolConfig.DEFAULT, 0, false));
+    }
+
+    private Instant from() {
+        if (since == null) {
+            return follow && last < 0 ? Instant.now() : Instant.MIN;
+        }
+        String problem = "--since needs a time such as 30s or 5m, not '" + since + "'.";
+        return Instant.now().minus(Units.parseDuration(since).orElseThrow(() -> Failure.usage(problem)));
+    }
+
+    private List<ResultCode> errorCodes() {
+        try {
+            return errors == null
+                    ? List.of()
+                    : errors.stream().filter(name -> !name.isEmpty()).map(TraceCommand::parseCode).toList();
+        } catch (IllegalArgumentException e) {
+            throw Failure.usage("--error needs a code such as Core::Exception or 0x80010005: " + e.getMessage() + ".");
+        }
+    }
+
+    private static ResultCode parseCode(String text) {
+        return text.startsWith("0x")
+                ? new ResultCode(Integer.parseUnsignedInt(text.substring(2), 16) | Integer.MIN_VALUE)
+                : ResultCode.named(text);
+    }
+
+    private static long parsePid(String text) {
+        try {
+            return Long.parseUnsignedLong(text);
+        } catch (NumberFormatException e) {
+            throw Failure.usage("--player needs a pid, which is a number, not '" + text + "'.");
+        }
+    }
+
+    private static CallFile createFile(Path file) {
+        try {
+            return CallFile.create(file);
+        } catch (FileAlreadyExistsException e) {
+            throw Failure.usage(file + " exists already; name a new file.");
+        } catch (IOException e) {
+            throw Failure.runtime("Cannot write to " + file, e);
+        }
+    }
+
+    private static void warn(String sentence) {
+        System.err.println("nexq: " + sentence);
+    }
+}

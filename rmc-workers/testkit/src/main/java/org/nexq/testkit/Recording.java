@@ -1,0 +1,145 @@
+package org.nexq.testkit;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.nexq.api.Endpoint;
+import org.nexq.internal.engine.Route;
+import org.nexq.internal.recording.CallFile;
+import org.nexq.internal.recording.SavedCall;
+import org.nexq.model.Encoding;
+import org.nexq.model.NexException;
+import org.nexq.model.ResultCode;
+
+/**
+ * A player's calls, as {@code nexq trace --save} wrote them. Replaying them turns a fault in production into a test that
+ * fails until the fault is mended:
+ *
+ * <pre>{@code
+ * Recording.read(Path.of("src/test/resources/empty-name.jsonl")).replay(server);
+ * }</pre>
+ */
+public final class Recording {
+    private final Path file;
+    private final List<SavedCall> calls;
+
+    private Recording(Path file, List<SavedCall> calls) {
+        this.file = file;
+        this.calls = calls;
+    }
+
+    /** The answer that one replayed call got. */
+    public static final class Answer {
+        private final String method;
+        private final ResultCode result;
+        private final @Nullable Reply reply;
+
+        private Answer(String method, ResultCode result, @Nullable Reply reply) {
+            this.method = method;
+            this.result = result;
+            this.reply = reply;
+        }
+
+        /** Returns the method's name as it was saved, such as {@code Greeter.Greet}. */
+        public String method() {
+            return method;
+        }
+
+        /** Returns {@link ResultCode#SUCCESS}, or the error that the call was answered with. */
+        public ResultCode result() {
+            return result;
+        }
+
+        /**
+         * Returns the reply.
+         *
+         * @throws NexException if the answer was an error
+         */
+        public Reply reply() {
+            if (reply == null) {
+                throw new NexException(result);
+            }
+            return reply;
+        }
+
+        @Override
+        public String toString() {
+            return method + " -> " + (reply == null ? result : reply);
+        }
+    }
+
+    /**
+     * Reads a file.
+     *
+     * @throws IllegalArgumentException naming the line, if it is damaged or from a later version of NexQ
+     */
+    public static Recording read(Path file) {
+        try {
+            return new Recording(file, CallFile.parse(new String(Files.readAllBytes(file), StandardCharsets.UTF_8), file));
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot read " + file, e);
+        }
+    }
+
+    /**
+     * Makes the calls in order, with the saved pid, endpoint and version, and returns their answers. A connection that
+     * the player left for another is closed; the last one stays open. The store and the clock are the test's to prepare.
+     *
+     * @throws NexException as soon as a handler throws anything but an error of its choice, with that as its cause
+     * @throws IllegalArgumentException if the server lacks a method, or its game would read the bytes differently
+     */
+    public List<Answer> replay(TestServer server) {
+        Map<Long, Integer> lastCalls = new HashMap<>();
+        for (int i = 0; i < calls.size(); i++) {
+            lastCalls.put(calls.get(i).connection(), i);
+        }
+        Map<Long, TestPlayer> players = new HashMap<>();
+        List<Answer> answers = new ArrayList<>();
+        for (SavedCall call : calls) {
+            TestPlayer player = players.computeIfAbsent(call.connection(), unused -> connect(server, call));
+            int index = answers.size();
+            answers.add(answer(server, player, call));
+            boolean left = index < calls.size() - 1 && lastCalls.getOrDefault(call.connection(), index) == index;
+            if (left && player.caller().endpoint() != Endpoint.HPP) {
+                player.disconnect();
+            }
+        }
+        return List.copyOf(answers);
+    }
+
+    private static TestPlayer connect(TestServer server, SavedCall call) {
+        return server.player(call.pid())
+                .endpoint(Endpoint.valueOf(call.entrance().name()))
+                .minorVersion(call.minorVersion())
+                .connect();
+    }
+
+    private Answer answer(TestServer server, TestPlayer player, SavedCall call) {
+        Route route = server.simulation().engine().route(call.protocol(), call.method());
+        if (route == null) {
+            throw new IllegalArgumentException(file + " calls " + call.name() + ", which no plugin of the TestServer"
+                    + " serves; add its plugin, or delete its lines.");
+        }
+        Encoding encoding = player.encoding(call.protocol());
+        if (!SavedCall.describe(encoding).equals(call.encoding())) {
+            throw new IllegalArgumentException(file + " was saved with " + call.encoding() + ", and the TestServer has "
+                    + SavedCall.describe(encoding) + "; give it the same game.");
+        }
+        try {
+            byte[] body = player.callRaw(call.protocol(), call.method(), call.parameters());
+            return new Answer(call.name(), ResultCode.SUCCESS, new Reply(route.signature(), body, encoding));
+        } catch (NexException e) {
+            if (e.result().equals(ResultCode.CORE_EXCEPTION) && e.getCause() != null) {
+                throw e;
+            }
+            return new Answer(call.name(), e.result(), null);
+        }
+    }
+}
