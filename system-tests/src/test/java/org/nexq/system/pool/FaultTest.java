@@ -1,0 +1,28 @@
+package org.nexq.system.pool;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.nexq.system.pool.Saboteur.Fault;
+
+@EnabledOnOs(value = OS.LINUX, disabledReason = "reads /proc")
+class FaultTest {
+    @Test
+    void noFaultDisconnectsAClientRunsAHandlerTwiceOrFailsAnUnstartedCall() throws Exception {
+        FaultRun run = FaultRun.of(FaultRun.server(), (saboteur, random) -> {
+            List<Fault> faults = new ArrayList<>(List.of(Fault.values()));
+            Collections.shuffle(faults, random);
+            for (Fault fault : faults) {
+                Thread.sleep(random.nextInt(300));
+                saboteur.inflict(fault);
+            }
+        });
+
+        assertThat(run.saboteur().counts).containsOnlyKeys(Fault.values());
+    }
+}

@@ -1,0 +1,47 @@
+package org.nexq.system.pool;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.nexq.system.pool.Saboteur.Fault.FREEZE;
+import static org.nexq.system.pool.Saboteur.Fault.KILL;
+import static org.nexq.system.pool.Saboteur.Fault.KILL_IN_MID_WRITE;
+import static org.nexq.system.pool.Saboteur.Fault.PAUSE;
+import static org.nexq.system.pool.Saboteur.Fault.PAUSE_THEN_KILL;
+import static org.nexq.system.pool.Saboteur.Fault.RELOAD;
+import static org.nexq.system.pool.Saboteur.Fault.SCALE;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.nexq.system.pool.Saboteur.Fault;
+
+@Tag("long")
+class LongFaultTest {
+    private static final Duration LENGTH = Duration.ofSeconds(Long.getLong("seconds", 600));
+    private static final int FAULTS = Integer.getInteger("faults", 200);
+
+    /** Half of them cost a worker. More would look like a crash loop, and the supervisor would back off. */
+    private static final List<Fault> DECK = List.of(
+            KILL, KILL, KILL_IN_MID_WRITE, KILL_IN_MID_WRITE, PAUSE_THEN_KILL, FREEZE, PAUSE, PAUSE, PAUSE, SCALE, SCALE, RELOAD);
+
+    @Test
+    void everyPromiseHoldsThroughHundredsOfFaults() throws Exception {
+        FaultRun run = FaultRun.of(FaultRun.server(), (saboteur, random) -> {
+            long startNs = System.nanoTime();
+            List<Fault> deck = new ArrayList<>();
+            while (saboteur.total() < FAULTS || System.nanoTime() - startNs < LENGTH.toNanos()) {
+                if (deck.isEmpty()) {
+                    deck.addAll(DECK);
+                    Collections.shuffle(deck, random);
+                }
+                Thread.sleep(random.nextInt(1000));
+                saboteur.inflict(deck.remove(0));
+            }
+            System.out.println("faults for " + Duration.ofNanos(System.nanoTime() - startNs).toSeconds() + " s");
+        });
+
+        assertThat(run.saboteur().total()).isGreaterThanOrEqualTo(FAULTS);
+    }
+}

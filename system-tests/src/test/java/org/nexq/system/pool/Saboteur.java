@@ -1,0 +1,174 @@
+package org.nexq.system.pool;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import org.nexq.client.NexClient;
+import org.nexq.internal.control.ControlClient;
+import org.nexq.internal.launcher.supervisor.Request;
+import org.nexq.system.harness.Processes;
+import org.nexq.system.harness.TestServer;
+import org.nexq.system.harness.Waiting;
+
+/** Does things to a server's workers. It counts a fault only once it has seen that the fault happened. */
+final class Saboteur {
+    enum Fault {
+        KILL,
+        /** While Chronicle's write lock shows the worker to be appending. */
+        KILL_IN_MID_WRITE,
+        /** SIGSTOP, and SIGCONT before the front gives up on it. */
+        PAUSE,
+        /** The worker has been given calls that it never saw. */
+        PAUSE_THEN_KILL,
+        /** SIGSTOP, until the server itself replaces it. */
+        FREEZE,
+        SCALE,
+        RELOAD
+    }
+
+    /** A worker that ran nothing after {@code stoppedNs}, from a fault that began at {@code beganNs}. */
+    record Loss(long pid, long beganNs, long stoppedNs) {}
+
+    private static final int MIN_WORKERS = 2;
+    private static final int MAX_WORKERS = 4;
+
+    final Map<Fault, Integer> counts = new EnumMap<>(Fault.class);
+    final List<Loss> losses = new ArrayList<>();
+    /** The calls that kept lanes busy for a kill in mid-write. */
+    final List<Attempt> attempts = new ArrayList<>();
+
+    private final TestServer server;
+    private final List<NexClient> bulkClients;
+    private final Random random;
+    private int size;
+
+    Saboteur(TestServer server, List<NexClient> bulkClients, Random random) {
+        this.server = server;
+        this.bulkClients = bulkClients;
+        this.random = random;
+        size = server.workerPids().size();
+    }
+
+    int total() {
+        return counts.values().stream().mapToInt(Integer::intValue).sum();
+    }
+
+    void inflict(Fault fault) throws IOException, InterruptedException {
+        switch (fault) {
+            case KILL -> kill(victim());
+            case KILL_IN_MID_WRITE -> killInMidWrite();
+            case PAUSE -> {
+                long pid = victim();
+                stop(pid);
+                Thread.sleep(200 + random.nextInt(800));
+                assertThat(Processes.signal(pid, "CONT")).isTrue();
+            }
+            case PAUSE_THEN_KILL -> {
+                Loss loss = stop(victim());
+                losses.add(loss);
+                Thread.sleep(20 + random.nextInt(300));
+                end(loss.pid());
+            }
+            case FREEZE -> losses.add(stop(victim()));
+            case SCALE -> scale();
+            case RELOAD -> reload();
+        }
+        counts.merge(fault, 1, Integer::sum);
+    }
+
+    /** Waits until the frozen workers are gone too, and the pool is whole. */
+    void awaitRecovery() {
+        losses.forEach(loss -> Processes.awaitGone(loss.pid()));
+        Waiting.until("the pool is whole again", () -> healthy().size() == size);
+    }
+
+    /** Returns once the kernel has stopped the process. */
+    static Loss stop(long pid) {
+        long beganNs = System.nanoTime();
+        assertThat(Processes.signal(pid, "STOP")).isTrue();
+        Waiting.patiently("process " + pid + " has stopped")
+                .pollInterval(Duration.ofMillis(1))
+                .until(() -> Files.readString(Path.of("/proc", Long.toString(pid), "stat")).contains(") T "));
+        return new Loss(pid, beganNs, System.nanoTime());
+    }
+
+    private void kill(long pid) {
+        long beganNs = System.nanoTime();
+        end(pid);
+        losses.add(new Loss(pid, beganNs, System.nanoTime()));
+    }
+
+    private static void end(long pid) {
+        assertThat(Processes.kill(pid)).isTrue();
+        Waiting.patiently("process " + pid + " has ended")
+                .pollInterval(Duration.ofMillis(1))
+                .until(() -> !Processes.isRunning(pid));
+    }
+
+    /** Stops a worker again and again until it is caught appending. */
+    private void killInMidWrite() {
+        Crowd.Calling bulk = Crowd.keepCalling(
+                bulkClients, 0, Duration.ZERO, (client, unused) -> Attempt.send(client, Witness.BULK, 0));
+        Waiting.patiently("a worker is caught in mid-write")
+                .pollInterval(Duration.ofMillis(5))
+                .until(() -> {
+                    // Not the seeded source: how many tries this takes must not change the faults that follow.
+                    Loss loss = stop(victim(new Random()));
+                    Optional<WriteLock> found = WriteLock.heldBy(loss.pid(), server.state().lanes());
+                    if (found.isEmpty()) {
+                        Processes.signal(loss.pid(), "CONT");
+                        return false;
+                    }
+                    try (WriteLock lock = found.get()) {
+                        losses.add(loss);
+                        end(loss.pid());
+                        return lock.isHeld();
+                    }
+                });
+        attempts.addAll(bulk.stop());
+    }
+
+    private void scale() throws IOException {
+        int choices = MAX_WORKERS - MIN_WORKERS + 1;
+        size = MIN_WORKERS + (size - MIN_WORKERS + 1 + random.nextInt(choices - 1)) % choices;
+        ask(new Request.Scale("default", size));
+        Waiting.until("the pool has " + size + " workers", () -> healthy().size() == size);
+    }
+
+    private void reload() throws IOException {
+        List<Long> before = server.workerPids();
+        ask(new Request.Reload());
+        assertThat(healthy()).isNotEmpty().doesNotContainAnyElementsOf(before);
+    }
+
+    private void ask(Request request) throws IOException {
+        try (ControlClient supervisor = ControlClient.connect(server.state().controlSocket())) {
+            supervisor.ask(request, String.class, Waiting.PATIENCE);
+        }
+    }
+
+    private long victim() {
+        return victim(new Random(random.nextLong()));
+    }
+
+    /** Leaves another worker up, so that no call has a reason to be refused. */
+    private long victim(Random choice) {
+        List<Long> pids = Waiting.patiently("two workers are up").until(this::healthy, up -> up.size() >= 2);
+        return pids.get(choice.nextInt(pids.size()));
+    }
+
+    private List<Long> healthy() {
+        return server.workerPids().stream()
+                .filter(pid -> losses.stream().noneMatch(loss -> loss.pid() == pid))
+                .toList();
+    }
+}
