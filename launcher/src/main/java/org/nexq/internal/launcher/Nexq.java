@@ -2,6 +2,7 @@ package org.nexq.internal.launcher;
 
 import java.util.List;
 import org.nexq.internal.launcher.bench.BenchCommand;
+import org.nexq.internal.launcher.call.CallCommand;
 import org.nexq.internal.launcher.commands.CheckCommand;
 import org.nexq.internal.launcher.commands.CompletionCommand;
 import org.nexq.internal.launcher.commands.DrainCommand;
@@ -21,6 +22,7 @@ import org.nexq.internal.launcher.monitor.LogLevelCommand;
 import org.nexq.internal.launcher.monitor.TopCommand;
 import org.nexq.internal.launcher.process.Installation;
 import org.nexq.internal.launcher.scaffold.NewPluginCommand;
+import org.nexq.internal.launcher.trace.TraceCommand;
 import org.nexq.internal.process.Failure;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -51,6 +53,8 @@ public final class Nexq {
             StatusCommand.class,
             TopCommand.class,
             ConnectionsCommand.class,
+            TraceCommand.class,
+            CallCommand.class,
             BenchCommand.class,
             ScaleCommand.class,
             ReloadCommand.class,
