@@ -25,14 +25,19 @@ final class Admission {
         return request.fingerprint().getMostSignificantBits();
     }
 
-    /** Returns the limit that a new connection would break, if any. Replacing one breaks none. */
+    /**
+     * Returns the limit that a new connection would break, if any. Replacing one breaks none.
+     *
+     * @param forgeable whether its CONNECT proves neither an address nor a login. A flood of those must leave room for
+     *     others, so they get in only while the table is less than half full.
+     */
     @Nullable
-    Drop checkLimits(Address address, @Nullable Connection replaced) {
+    Drop checkLimits(Address address, @Nullable Connection replaced, boolean forgeable) {
         Limits limits = server.limits;
         if (replaced != null && !replaced.isOver()) {
             return null;
         }
-        if (server.table.live() >= limits.connections()) {
+        if (server.table.live() * (forgeable ? 2L : 1L) >= limits.connections()) {
             return Drop.CONNECTION_LIMIT;
         }
         boolean exempt = limits.exemptLoopback() && address.isLoopback();

@@ -93,7 +93,8 @@ public final class PrudpServer extends Engine {
         if (existing != null && answerRepeat(existing, fingerprint)) {
             return;
         }
-        Drop refusal = accepting ? admission.checkLimits(route.address, existing) : Drop.NOT_ACCEPTING;
+        boolean forgeable = legacy && rule == Toggle.AUTO && roleOf(route) == Link.Role.AUTH;
+        Drop refusal = accepting ? admission.checkLimits(route.address, existing, forgeable) : Drop.NOT_ACCEPTING;
         if (refusal != null) {
             counters.count(refusal);
             return;

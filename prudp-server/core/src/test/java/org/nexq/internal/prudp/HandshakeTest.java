@@ -94,6 +94,21 @@ class HandshakeTest {
     }
 
     @Test
+    void legacyConnectsFromForgedAddressesLeaveHalfOfTheTableToOthers() {
+        Rig rig = new Rig(Variant.V1.game, new Limits(1000, 1000, 8, 8000, 80_000, 10, 10, false));
+        for (int i = 0; i < 20; i++) {
+            Peer forger = rig.peer();
+            forger.legacy = true;
+            forger.minorVersion = 0;
+            forger.send(forger.connectPacket(Packet.NONE));
+        }
+        assertThat(rig.dropped(Drop.CONNECTION_LIMIT)).isEqualTo(15);
+
+        rig.peer().connect();
+        assertThat(rig.server.connections()).isEqualTo(6);
+    }
+
+    @Test
     void legacyConnectCannotDisplaceAConnectionThatProvedItsAddress() {
         Rig rig = new Rig(Variant.V1);
         Peer forger = rig.peer(rig.game, rig.peer().connect().address);

@@ -20,6 +20,7 @@ import java.net.InetSocketAddress;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.HexFormat;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
@@ -31,12 +32,19 @@ final class HppSocket extends HttpSocket {
     private static final int SIGNATURE_BYTES = 16;
 
     private final SecretKeySpec accessKey;
+    private final AtomicLong unfinishedBytes;
     private final Consumer<HppExchange> listener;
 
-    /** The listener is called on the socket's thread. */
-    HppSocket(LimitsConfig limits, SocketFaults faults, SecretKeySpec accessKey, Consumer<HppExchange> listener) {
+    /** All sockets share {@code unfinishedBytes}. The listener is called on the socket's thread. */
+    HppSocket(
+            LimitsConfig limits,
+            SocketFaults faults,
+            SecretKeySpec accessKey,
+            AtomicLong unfinishedBytes,
+            Consumer<HppExchange> listener) {
         super(limits, faults, limits.httpBodySize());
         this.accessKey = accessKey;
+        this.unfinishedBytes = unfinishedBytes;
         this.listener = listener;
     }
 
@@ -51,6 +59,9 @@ final class HppSocket extends HttpSocket {
 
     @Override
     public void handlerAdded(ChannelHandlerContext context) {
+        Runnable onFull = () -> refuse(context, HttpResponseStatus.SERVICE_UNAVAILABLE, SocketFault.HTTP_BUFFERS_FULL);
+        context.pipeline()
+                .addBefore(context.name(), null, new BodyMeter(unfinishedBytes, limits.bufferBytes(), onFull));
         super.handlerAdded(context);
         context.pipeline().addBefore(context.name(), null, new FlowControlHandler());
     }

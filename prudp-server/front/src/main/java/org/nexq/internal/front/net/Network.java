@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javax.crypto.spec.SecretKeySpec;
@@ -190,7 +191,12 @@ public final class Network implements AutoCloseable {
             throw Failure.usage("listen.hpp-port needs a game.access-key in hexadecimal, as HPP signs with its bytes.");
         }
         Consumer<HppExchange> toLoop = exchange -> loop.execute(() -> listener.accept(exchange));
-        bindTcp("hpp-port", port, configuredTls(), () -> new HppSocket(config.limits(), faults, key, toLoop));
+        var unfinishedBytes = new AtomicLong();
+        bindTcp(
+                "hpp-port",
+                port,
+                configuredTls(),
+                () -> new HppSocket(config.limits(), faults, key, unfinishedBytes, toLoop));
     }
 
     private @Nullable SslContext configuredTls() {

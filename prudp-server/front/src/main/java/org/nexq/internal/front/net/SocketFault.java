@@ -14,6 +14,8 @@ enum SocketFault {
     BAD_HTTP,
     HTTP_HEADERS_TOO_LARGE,
     HTTP_BODY_TOO_LARGE,
+    /** The unfinished request bodies of all sockets together are at their limit. */
+    HTTP_BUFFERS_FULL,
     BAD_HPP_SIGNATURE,
     BAD_WEBSOCKET,
     WEBSOCKET_FRAME_TOO_LARGE,

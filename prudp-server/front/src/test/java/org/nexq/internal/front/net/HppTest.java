@@ -3,6 +3,7 @@ package org.nexq.internal.front.net;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -17,12 +18,14 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.nexq.internal.kerberos.Keys;
 import org.nexq.internal.process.Failure;
 
+@ExtendWith(LeakWatch.class)
 class HppTest {
     private static final String BOUNDARY = "--------BOUNDARY--------1A2B";
     private static final String PASSWORD_SIGNATURE = "000102030405060708090A0B0C0D0E0F";
@@ -131,6 +134,32 @@ class HppTest {
             assertThat(headers.response().status()).isEqualTo(431);
             server.awaitFaults("http_body_too_large", 2);
             server.awaitFaults("http_headers_too_large", 1);
+        }
+    }
+
+    @Test
+    void unfinishedBodiesShareOneLimitAndGiveItBack() throws IOException {
+        String large = post("x".repeat(700_000));
+        try (var server = server("limits.buffer-bytes=1MiB", "limits.handshake-time=60s")) {
+            try (var first = new RawHttp(address);
+                    var second = new RawHttp(address);
+                    var small = new RawHttp(address)) {
+                first.send(large.substring(0, 600_000));
+                try {
+                    second.send(large.substring(0, 600_000));
+                } catch (IOException closed) {
+                    // The refusal may come before the last of it is written.
+                }
+                await().atMost(EchoNetwork.PATIENCE)
+                        .until(() -> server.metric("nexq_socket_faults_total", "http_buffers_full") > 0);
+                assertThat(small.send(post("rmc")).response().status()).isEqualTo(200);
+            }
+            server.awaitMetric("nexq_sockets", "", 0);
+            try (var later = new RawHttp(address)) {
+                for (int i = 0; i < 3; i++) {
+                    assertThat(later.send(large).response().body()).hasSize(700_000);
+                }
+            }
         }
     }
 

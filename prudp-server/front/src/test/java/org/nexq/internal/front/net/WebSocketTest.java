@@ -16,6 +16,7 @@ import java.util.HexFormat;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,6 +25,7 @@ import org.nexq.client.NexClient;
 import org.nexq.client.NexClientException;
 import org.nexq.internal.prudp.CloseReason;
 
+@ExtendWith(LeakWatch.class)
 class WebSocketTest {
     /** 43 URL-safe characters, as NintendoClients sends, where the standard wants 16 bytes in base64. */
     private static final String KEY = "Zm9v-YmFy_ZHVja3MgYXJlIG5vdCBnZWVzZQ-_0aB1c";
