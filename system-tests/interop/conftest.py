@@ -33,6 +33,12 @@ def _watched(server: Server) -> Iterator[Server]:
             _running.remove(server)
 
 
+@pytest.fixture(scope="session")
+def watched() -> Callable[[Server], contextlib.AbstractContextManager[Server]]:
+    """Runs a server for a fixture of wider scope, and shows its log if a test fails meanwhile."""
+    return _watched
+
+
 @pytest.fixture
 def start(tmp_path: Path) -> Iterator[Callable[..., Server]]:
     """Starts servers of the test's own. Takes the arguments of `Server` after the directory."""

@@ -9,19 +9,12 @@ import time
 import anyio
 from nintendo.nex import common, ranking, utility
 
-from harness import Diagnostics, eventually, login, refused
+from harness import Diagnostics, eventually, login, make, refused
 
 ASCENDING, DESCENDING = 0, 1
 TOP, AROUND, FRIENDS, OWN = 0, 1, 2, 4
 
 categories = itertools.count(0xF0000000)
-
-
-def make(kind, **fields):
-    value = kind()
-    assert fields.keys() <= vars(value).keys()
-    vars(value).update(fields)
-    return value
 
 
 def order(**fields):

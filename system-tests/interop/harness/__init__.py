@@ -9,6 +9,7 @@ from harness.client import (
     eventually,
     hpp,
     login,
+    make,
     player,
     refused,
 )
@@ -31,6 +32,7 @@ __all__ = [
     "free_port",
     "hpp",
     "login",
+    "make",
     "password",
     "player",
     "refused",

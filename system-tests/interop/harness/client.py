@@ -174,6 +174,14 @@ async def player(
         yield Player(pid, client, registered.connection_id, registered.public_station, notifications, probes)
 
 
+def make(kind: Any, **fields: Any) -> Any:
+    """Returns one of NintendoClients' structures with these fields set."""
+    value = kind()
+    assert fields.keys() <= vars(value).keys()
+    vars(value).update(fields)
+    return value
+
+
 async def eventually(condition: Callable[[], Any], timeout: float = PATIENCE) -> Any:
     """Waits until a function, plain or async, returns something true, and returns that."""
     with anyio.fail_after(timeout):

@@ -47,6 +47,7 @@ class Server:
     """A supervisor with its front and workers, on free ports, with accounts for the pids 1000 to 1999.
 
     `config` is laid over the generated nexq.yaml. Its keys may be dotted, as in `{"prudp.close-after": "3s"}`.
+    With a `config_file`, the server runs from that, and only its ports and accounts are overridden.
     """
 
     def __init__(
@@ -59,10 +60,12 @@ class Server:
         workers: int = 1,
         hpp: bool = False,
         config: Mapping[str, Any] | None = None,
+        config_file: Path | None = None,
     ) -> None:
         self.directory = directory
         self.state = directory / "run"
         self.config_file = directory / "nexq.yaml"
+        self._given_file = config_file
         self.preset = preset
         self.nex_version = nex_version or PRESETS[preset][1]
         self.workers = workers
@@ -97,10 +100,9 @@ class Server:
         """Starts, or starts again on the same state, and waits for the `ready` line."""
         launcher = DISTRIBUTION / "bin/nexq"
         assert launcher.exists(), f"{launcher} is missing: build it with `mvn package -DskipTests`"
-        self.config_file.write_text(json.dumps(self.config, indent=2))
         output = self.directory / "stdout.log"
         with output.open("wb") as stdout, (self.directory / "stderr.log").open("ab") as stderr:
-            arguments = ["run", "--dir", self.state, "--config", self.config_file, "--workers", self.workers]
+            arguments = ["run", "--dir", self.state, "--workers", self.workers, *self._configure()]
             process = subprocess.Popen([launcher, *map(str, arguments)], stdout=stdout, stderr=stderr)
         self.process = process
         try:
@@ -110,6 +112,13 @@ class Server:
             self.kill()
             raise
         return self
+
+    def _configure(self) -> list[object]:
+        if self._given_file is None:
+            self.config_file.write_text(json.dumps(self.config, indent=2))
+            return ["--config", self.config_file]
+        ports = [f"--set=listen.{key}={port}" for key, port in self.config["listen"].items()]
+        return ["--config", self._given_file, f"--set=accounts={self.directory / 'accounts.yaml'}", *ports]
 
     def stop(self) -> None:
         """Sends SIGTERM, and insists on a clean exit that leaves no process."""
@@ -185,6 +194,8 @@ class Server:
         major, minor, patch = map(int, self.nex_version.split("."))
         result = settings.load(PRESETS[self.preset][0])
         result.configure(self.config["game"]["access-key"], major * 10000 + minor * 100 + patch, 0)
+        if self.config["game"].get("key-derivation") == "salted":
+            result["kerberos.key_derivation"] = 1
         for key, value in (overrides or {}).items():
             result[key] = value
         return result

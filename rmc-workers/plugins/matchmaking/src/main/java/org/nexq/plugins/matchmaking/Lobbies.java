@@ -168,7 +168,7 @@ final class Lobbies {
             throw new NexException(ResultCode.RENDEZVOUS_INVALID_OPERATION);
         }
         lobby.host = pid;
-        setOwner(lobby, asOwner ? pid : lobby.owner);
+        setOwner(lobby, asOwner ? pid : lobby.owner, pid);
     }
 
     /** Hands a lobby to the first candidate who can have it. With no candidates, any other participant is one. */
@@ -187,15 +187,15 @@ final class Lobbies {
                                 participantsOnly
                                         ? ResultCode.RENDEZVOUS_NOT_PARTICIPATED_GATHERING
                                         : ResultCode.RENDEZVOUS_USER_IS_OFFLINE));
-        setOwner(lobby, heir);
+        setOwner(lobby, heir, lobby.owner);
     }
 
-    private void setOwner(Lobby lobby, long owner) {
+    private void setOwner(Lobby lobby, long owner, long source) {
         long previous = lobby.owner;
         lobby.owner = owner;
         table().save(lobby);
         if (owner != previous) {
-            notices.ownerChanged(lobby.gathering(), previous, seats().pidsIn(lobby.id));
+            notices.ownerChanged(lobby.gathering(), source, seats().pidsIn(lobby.id));
         }
     }
 

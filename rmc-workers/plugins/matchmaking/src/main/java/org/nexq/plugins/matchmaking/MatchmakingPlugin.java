@@ -1,6 +1,7 @@
 package org.nexq.plugins.matchmaking;
 
 import org.nexq.api.Context;
+import org.nexq.api.Gatherings;
 import org.nexq.api.Handlers;
 import org.nexq.api.Notifications;
 import org.nexq.api.Plugin;
@@ -23,6 +24,7 @@ public final class MatchmakingPlugin implements Plugin {
         setup.migrations(Schema.TABLES);
         setup.dataType(MatchmakeSession.class);
         setup.dataType(PersistentGathering.class);
+        setup.provide(Gatherings.class, gid -> new SeatTable(context.sql().readOnly()).pidsIn(gid));
 
         Hooks hooks = new Hooks(context);
         Notices notices = new Notices(setup.push(Notifications.class));

@@ -1,0 +1,93 @@
+package org.nexq.plugins.matchmaking;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.nexq.plugins.matchmaking.Terms.terms;
+
+import java.util.Arrays;
+import java.util.Random;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.nexq.testkit.TestPlayer;
+import org.nexq.testkit.TestServer;
+
+/** Times auto-match on SQLite through the worker's codec, dispatch and store, commit included, without the network. */
+@Tag("long")
+class MatchmakingBenchmark {
+    private static final int CALLS = 2000;
+    private static final int MODES = 4;
+
+    @RegisterExtension
+    final TestServer server = TestServer.of(new MatchmakingPlugin());
+
+    private final Random random = new Random(1);
+
+    @ParameterizedTest
+    @ValueSource(ints = {1000, 10_000})
+    void autoMatch(int lobbies) {
+        for (int owner = 1; owner <= lobbies; owner++) {
+            MatchmakingFixture.create(server.connect(owner), anyLobby());
+        }
+        System.out.printf("%,d open lobbies, in %d game modes%n", lobbies, MODES);
+        TestPlayer player = server.connect(lobbies + 1L);
+        SearchCriteria any = SearchCriteria.any("");
+
+        time("random, of one mode", player, lobbies, true, () -> inSomeMode(any).withSelectionMethod(0));
+        time("nearest rating, of one mode", player, lobbies, true, () -> inSomeMode(any));
+        time(
+                "nearest rating, exact attributes",
+                player,
+                lobbies,
+                true,
+                () -> anyLobby().criteria());
+        time(
+                "nearest rating, ranges and lists",
+                player,
+                lobbies,
+                true,
+                () -> inSomeMode(any).withAttribute(0, "1,2").withAttribute(2, "0|2"));
+        time("nearest rating, of any mode", player, lobbies, true, () -> any);
+        time(
+                "nearest progress, of one mode",
+                player,
+                lobbies,
+                true,
+                () -> inSomeMode(any).withSelectionMethod(3));
+        time(
+                "nothing fits, so it creates",
+                player,
+                lobbies,
+                false,
+                () -> inSomeMode(any).withAttribute(5, "1,9"));
+    }
+
+    private Terms anyLobby() {
+        return terms().mode(random.nextInt(MODES))
+                .rating(random.nextInt(10_000))
+                .progress(random.nextInt(101))
+                .attribute(0, random.nextInt(4))
+                .attribute(2, random.nextInt(3));
+    }
+
+    private SearchCriteria inSomeMode(SearchCriteria criteria) {
+        return criteria.withGameMode(String.valueOf(random.nextInt(MODES)));
+    }
+
+    /** The player leaves after each call, so the open lobbies stay as many. The first half of the calls warms up. */
+    private void time(String what, TestPlayer player, int lobbies, boolean joins, Supplier<SearchCriteria> criteria) {
+        double[] ms = new double[CALLS];
+        for (int call = -CALLS; call < CALLS; call++) {
+            Terms wanted = anyLobby();
+            SearchCriteria asked = criteria.get();
+            long startNs = System.nanoTime();
+            long gid = MatchmakingFixture.match(player, wanted, asked);
+            ms[Math.max(0, call)] = (System.nanoTime() - startNs) / 1e6;
+            assertThat(gid <= lobbies).isEqualTo(joins);
+            MatchmakingFixture.leave(player, gid);
+        }
+        Arrays.sort(ms);
+        System.out.printf("  %-34s p50 %5.2f ms   p99 %5.2f ms%n", what, ms[CALLS / 2], ms[CALLS * 99 / 100]);
+    }
+}
