@@ -23,6 +23,8 @@ import org.nexq.internal.launcher.monitor.TopCommand;
 import org.nexq.internal.launcher.process.Installation;
 import org.nexq.internal.launcher.scaffold.NewPluginCommand;
 import org.nexq.internal.launcher.trace.TraceCommand;
+import org.nexq.internal.log.Printable;
+import org.nexq.internal.log.Secrets;
 import org.nexq.internal.process.Failure;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -122,17 +124,22 @@ public final class Nexq {
                 advice = "Did you mean '" + unmatched.getSuggestions().get(0) + "'? " + advice;
             }
         }
-        command.getErr().println("nexq: " + problem + (problem.endsWith(".") ? " " : ". ") + advice);
+        complain(command, problem + (problem.endsWith(".") ? " " : ". ") + advice);
         return Failure.USAGE;
     }
 
     private static int failed(Exception e, CommandLine command, ParseResult parsed) {
         Failure failure = e instanceof Failure known ? known : Failure.runtime("The command failed", e);
-        command.getErr().println("nexq: " + failure.sentence());
+        complain(command, failure.sentence());
         if (System.getenv("NEXQ_DEBUG") != null) {
             e.printStackTrace(command.getErr());
         }
         return failure.exitCode();
+    }
+
+    /** The sentence may quote a file, a driver's message or a player's text. */
+    private static void complain(CommandLine command, String sentence) {
+        command.getErr().println("nexq: " + Printable.of(Secrets.mask(sentence)));
     }
 
     static final class Version implements IVersionProvider {

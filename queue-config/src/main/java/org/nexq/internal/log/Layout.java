@@ -58,8 +58,9 @@ record Layout(String process, LogConfig.Format format) {
         String prefix = time + " " + level + " ".repeat(6 - level.length()) + process + " ";
         StringBuilder head = new StringBuilder();
         if (entry.context() != null) {
-            head.append("[pid ").append(Long.toUnsignedString(entry.context().pid()));
-            head.append(' ').append(entry.context().method()).append("] ");
+            long pid = entry.context().pid();
+            head.append(pid == 0 ? "[" : "[pid " + Long.toUnsignedString(pid) + " ");
+            head.append(entry.context().method()).append("] ");
         }
         head.append(entry.logger().substring(entry.logger().lastIndexOf('.') + 1))
                 .append(": ");
@@ -84,8 +85,10 @@ record Layout(String process, LogConfig.Format format) {
             json.writeStringField("process", process);
             json.writeStringField("logger", entry.logger());
             if (entry.context() != null) {
-                json.writeFieldName("pid");
-                json.writeNumber(Long.toUnsignedString(entry.context().pid()));
+                if (entry.context().pid() != 0) {
+                    json.writeFieldName("pid");
+                    json.writeNumber(Long.toUnsignedString(entry.context().pid()));
+                }
                 json.writeStringField("method", entry.context().method());
             }
             json.writeStringField("message", clean(entry.message()));

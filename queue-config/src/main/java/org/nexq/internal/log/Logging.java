@@ -28,7 +28,7 @@ public final class Logging {
     private static volatile Supplier<@Nullable Context> contexts = () -> null;
     private static volatile @Nullable LogFile file;
 
-    /** The call that a thread is handling. */
+    /** The call that a thread is handling. The pid is 0 before a login, and in a task that no player caused. */
     public record Context(long pid, String method) {}
 
     private record Block(String lines) {

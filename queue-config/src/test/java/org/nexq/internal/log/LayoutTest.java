@@ -37,6 +37,14 @@ class LayoutTest {
     }
 
     @Test
+    void beforeALoginALineNamesNoPlayer() {
+        var entry = new Entry(0, Level.INFO, "Auth", new Logging.Context(0, "Auth.Login"), "Hello", null, null, 0);
+
+        assertThat(TEXT.lines(entry)).endsWith("worker-42 [Auth.Login] Auth: Hello\n");
+        assertThat(JSON.lines(entry)).contains("\"method\":\"Auth.Login\"").doesNotContain("pid");
+    }
+
+    @Test
     void playersTextCannotForgeALineOrDriveATerminal() {
         String lines = TEXT.lines(entry(NASTY, new IllegalStateException(NASTY, new IOException(NASTY)), "one\n\ttwo"));
 
@@ -71,6 +79,7 @@ class LayoutTest {
                 "Cannot reach nats://me:hunter2@h:4222 | Cannot reach nats://***@h:4222",
                 "Account[pid=1, password=hunter2 and, more], name=a] | Account[pid=1, password=***, name=a]",
                 "Login[authToken=hunter2] was refused | Login[authToken=***] was refused",
+                "Got {\"access_token\": \"a\\\"hunter2\", \"pid\": \"4\"} | Got {\"access_token\": \"***\", \"pid\": \"4\"}",
                 "ticket=hunter2 has expired | ticket=*** has expired",
                 "The token of pid=4 is not valid | The token of pid=4 is not valid"
             })
