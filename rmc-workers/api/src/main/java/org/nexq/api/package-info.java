@@ -15,8 +15,9 @@
  *
  * <h2>Compatibility</h2>
  *
- * Plugins implement {@code Plugin}, {@code Listener}, {@code Task}, {@code Interceptor} and the hooks. NexQ implements
- * every other interface here, and may add methods to those, and constants to the enums.
+ * Plugins implement {@code Plugin}, {@code Listener}, {@code Task}, {@code Interceptor} and the hooks, which gain
+ * only default methods. NexQ implements every other interface here and in {@code org.nexq.api.store}, and may add methods
+ * to those, and constants to the enums: give a {@code switch} over one a {@code default}.
  */
 @NullMarked
 package org.nexq.api;

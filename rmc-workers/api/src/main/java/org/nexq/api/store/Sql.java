@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * Collection} of these stands for a list, as in {@code WHERE pid IN (?)}, and may be empty.
  *
  * <p>A failed statement throws {@link StoreException} and spoils the transaction even if the exception is caught, on
- * either database. Use {@code ON CONFLICT} where a duplicate is expected.
+ * either database. Use {@code ON CONFLICT} where a duplicate is expected, or put the statement in
+ * {@link org.nexq.api.Context#atomically}, which fails alone.
  */
 public interface Sql {
     /** Runs a statement that returns no rows, and returns how many rows it changed. */

@@ -38,7 +38,6 @@ final class Scope {
     private Map<Long, List<Effect.Write>> writes = new HashMap<>();
     private long outboxBytes;
     private @Nullable Transaction transaction;
-    private int savepoints;
 
     Scope(Store store) {
         this.store = store;
@@ -104,11 +103,7 @@ final class Scope {
     void attempt(Task part) throws Exception {
         int effectsBefore = effects.size();
         long bytesBefore = outboxBytes;
-        Transaction begun = transaction;
-        String savepoint = "nexq_" + ++savepoints;
-        if (begun != null) {
-            begun.update("SAVEPOINT " + savepoint);
-        }
+        Runnable undoSql = transaction == null ? this::rollBack : transaction.savepoint();
         try {
             part.run();
         } catch (Exception | Error e) {
@@ -119,10 +114,11 @@ final class Scope {
                 }
             }
             outboxBytes = bytesBefore;
-            if (begun == null) {
-                rollBack();
-            } else {
-                rollBackTo(begun, savepoint, e);
+            try {
+                undoSql.run();
+            } catch (RuntimeException spoiled) {
+                // The transaction will refuse to commit.
+                e.addSuppressed(spoiled);
             }
             throw e;
         }
@@ -144,7 +140,6 @@ final class Scope {
             effects = new ArrayList<>();
             outboxBytes = 0;
         }
-        savepoints = 0;
         rollBack();
     }
 
@@ -153,15 +148,6 @@ final class Scope {
         transaction = null;
         if (open != null) {
             open.close();
-        }
-    }
-
-    private static void rollBackTo(Transaction transaction, String savepoint, Throwable cause) {
-        try {
-            transaction.update("ROLLBACK TO SAVEPOINT " + savepoint);
-        } catch (RuntimeException e) {
-            // The transaction is spoiled, and will refuse to commit.
-            cause.addSuppressed(e);
         }
     }
 

@@ -19,6 +19,7 @@ public final class Transaction implements Sql, AutoCloseable {
     private @Nullable Lease lease;
     private boolean writing;
     private boolean ended;
+    private int savepoints;
     private @Nullable StoreException failure;
 
     /** Work on the transaction's connection. */
@@ -66,6 +67,29 @@ public final class Transaction implements Sql, AutoCloseable {
     @Override
     public Connection connection() {
         return run(true, "BEGIN", connection -> connection);
+    }
+
+    /**
+     * Returns what undoes all that is done from now on, a failed statement included. A transaction that has only read
+     * stays a reader.
+     */
+    public Runnable savepoint() {
+        checkUsable();
+        if (!writing) {
+            return () -> {
+                if (writing || failure != null) {
+                    release();
+                    writing = false;
+                    failure = null;
+                }
+            };
+        }
+        String name = "nexq_" + ++savepoints;
+        update("SAVEPOINT " + name);
+        return () -> {
+            failure = null;
+            update("ROLLBACK TO SAVEPOINT " + name);
+        };
     }
 
     /** Commits and ends. If this throws because the connection broke, the outcome is unknown. */
