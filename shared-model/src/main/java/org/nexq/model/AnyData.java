@@ -19,7 +19,8 @@ public final class AnyData {
 
     private sealed interface Content {}
 
-    private record Decoded(Record value) implements Content {}
+    /** The encoding is that which it was read in, if it was. */
+    private record Decoded(Record value, @Nullable Encoding encoding) implements Content {}
 
     private record Undecoded(byte[] body, Encoding encoding) implements Content {}
 
@@ -32,7 +33,7 @@ public final class AnyData {
 
     /** Holds a structure under its {@link TypeName}. */
     public static AnyData of(Record value) {
-        return new AnyData(nameOf(value.getClass()), new Decoded(value));
+        return new AnyData(nameOf(value.getClass()), new Decoded(value, null));
     }
 
     /** Holds the bytes of a structure, which were written with {@code encoding}. */
@@ -53,22 +54,23 @@ public final class AnyData {
     /** Whether the holder has the name of {@code type}, or holds a decoded structure with that base. */
     public boolean is(Class<? extends Record> type) {
         return name.equals(nameOf(type))
-                || (content instanceof Decoded decoded && RecordCodec.level(decoded.value, type) != null);
+                || (content instanceof Decoded decoded && RecordCodec.hasLevelNamed(decoded.value, nameOf(type)));
     }
 
     /**
      * Returns the structure as {@code type}, which is its own type or one of its bases. Bytes are decoded whatever the
-     * name says, since only the caller can know what an unknown type inherits from.
+     * name says, since only the caller can know what an unknown type inherits from. A holder that was read may be taken
+     * as another record of the same {@link TypeName}, so plugins need not share their records.
      *
      * @throws DecodeException if the holder has no such structure
      */
     public <T extends Record> T as(Class<T> type) {
-        if (content instanceof Undecoded bytes) {
+        if (contentFor(type) instanceof Undecoded bytes) {
             return Codec.of(type).decode(bytes.body, bytes.encoding);
         }
         Record level = RecordCodec.level(((Decoded) content).value, type);
         if (level == null) {
-            throw new DecodeException("the holder has a " + name + ", not a " + type.getSimpleName());
+            throw new DecodeException("the holder has a " + name + ", which is no " + type.getName());
         }
         return type.cast(level);
     }
@@ -79,7 +81,7 @@ public final class AnyData {
      * @throws DecodeException if the holder has no such part
      */
     public AnyData with(Record base) {
-        if (content instanceof Undecoded bytes) {
+        if (contentFor(base.getClass()) instanceof Undecoded bytes) {
             Codec<Object> codec = Codecs.of(base.getClass());
             NexReader in = new NexReader(bytes.body, bytes.encoding);
             codec.read(in);
@@ -88,7 +90,20 @@ public final class AnyData {
             return new AnyData(
                     name, new Undecoded(out.raw(in.raw(in.remaining())).toByteArray(), bytes.encoding));
         }
-        return new AnyData(name, new Decoded(RecordCodec.replaceLevel(((Decoded) content).value, base)));
+        Decoded decoded = (Decoded) content;
+        return new AnyData(name, new Decoded(RecordCodec.replaceLevel(decoded.value, base), decoded.encoding));
+    }
+
+    /** Goes back to bytes where the holder was decoded into somebody else's record for this type. */
+    private Content contentFor(Class<?> type) {
+        if (content instanceof Decoded decoded
+                && decoded.encoding != null
+                && RecordCodec.level(decoded.value, type) == null
+                && RecordCodec.hasLevelNamed(decoded.value, nameOf(type))) {
+            return new Undecoded(
+                    new NexWriter(decoded.encoding).value(decoded.value).toByteArray(), decoded.encoding);
+        }
+        return content;
     }
 
     static String nameOf(Class<?> type) {
@@ -101,8 +116,9 @@ public final class AnyData {
         in.beginBlock();
         in.beginBlock();
         Class<? extends Record> known = in.encoding().dataType(name);
-        Content content =
-                known == null ? new Undecoded(in.raw(in.remaining()), in.encoding()) : new Decoded(in.value(known));
+        Content content = known == null
+                ? new Undecoded(in.raw(in.remaining()), in.encoding())
+                : new Decoded(in.value(known), in.encoding());
         in.endBlock();
         in.endBlock();
         return new AnyData(name, content);
@@ -127,7 +143,7 @@ public final class AnyData {
         if (content instanceof Undecoded mine && that.content instanceof Undecoded theirs) {
             return Arrays.equals(mine.body, theirs.body);
         }
-        return content.equals(that.content);
+        return value().equals(that.value());
     }
 
     @Override

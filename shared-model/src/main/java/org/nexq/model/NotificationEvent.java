@@ -23,11 +23,6 @@ public record NotificationEvent(
         String text,
         @Since("3.4") @Pid long param3,
         @Since("4.0") @Revision(1) Map<String, Variant> values) {
-    /** The id of the protocol that carries these events. */
-    public static final int PROTOCOL = 14;
-    /** The id of the method that carries these events. */
-    public static final int METHOD = 1;
-
     /** An event without the later fields. */
     public NotificationEvent(long source, int type, long param1, long param2, String text) {
         this(source, type, param1, param2, text, 0, Map.of());

@@ -53,6 +53,14 @@ final class RecordCodec implements ValueCodec {
         return shape == null ? null : level((Record) shape.components(value)[0], type);
     }
 
+    static boolean hasLevelNamed(Record value, String name) {
+        if (AnyData.nameOf(value.getClass()).equals(name)) {
+            return true;
+        }
+        RecordShape shape = inheriting(value);
+        return shape != null && hasLevelNamed((Record) shape.components(value)[0], name);
+    }
+
     static Record replaceLevel(Record value, Record level) {
         if (level.getClass().isInstance(value)) {
             return level;

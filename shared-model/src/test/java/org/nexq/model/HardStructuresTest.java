@@ -137,7 +137,7 @@ class HardStructuresTest {
         Common read =
                 agree(Common.class, value, nex(version).withDataType(NullData.class), Vectors.of("common", version));
 
-        assertThat(read).usingRecursiveComparison().isEqualTo(value);
+        assertThat(read).usingRecursiveComparison().ignoringFieldsOfTypes(Encoding.class).isEqualTo(value);
     }
 
     @ParameterizedTest
@@ -304,6 +304,19 @@ class HardStructuresTest {
                 .isEqualTo(Vectors.of("MatchmakeSession-held", "2.4"));
         assertThatExceptionOfType(DecodeException.class).isThrownBy(() -> held.as(UserMessage.class));
         assertThatExceptionOfType(DecodeException.class).isThrownBy(() -> held.with(message(1)));
+    }
+
+    @Test
+    void aKnownHolderCanBeReadAndEditedThroughAnotherRecordOfTheSameName() {
+        @TypeName("Gathering")
+        record Head(@U32 long id) {}
+        Encoding known = nex("3.5").withDataType(MatchmakeSession.class);
+        AnyData held = Codec.of(AnyData.class).decode(Vectors.of("MatchmakeSession-held", "3.5"), known);
+
+        assertThat(held.is(Head.class)).isTrue();
+        assertThat(held.as(Head.class).id())
+                .isEqualTo(held.as(MatchmakeSession.class).gathering().id());
+        assertThat(held.with(new Head(99)).as(Head.class).id()).isEqualTo(99);
     }
 
     @Test
