@@ -137,7 +137,10 @@ class HardStructuresTest {
         Common read =
                 agree(Common.class, value, nex(version).withDataType(NullData.class), Vectors.of("common", version));
 
-        assertThat(read).usingRecursiveComparison().ignoringFieldsOfTypes(Encoding.class).isEqualTo(value);
+        assertThat(read)
+                .usingRecursiveComparison()
+                .ignoringFieldsOfTypes(Encoding.class)
+                .isEqualTo(value);
     }
 
     @ParameterizedTest

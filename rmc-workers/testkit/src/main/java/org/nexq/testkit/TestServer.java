@@ -38,7 +38,7 @@ import org.nexq.model.Game;
  * database. Outside JUnit's care, {@linkplain #close close} it yourself.
  *
  * <p>A handler runs on the thread that causes it, and has no deadline. When a method returns, its pushes have arrived and
- * the events that it caused have run; if one of those failed three times, the method throws an {@link AssertionError}.
+ * the events that it caused have run; if one of those failed for good, the method throws an {@link AssertionError}.
  * Several threads may call at once, and serial groups hold among them.
  */
 public final class TestServer implements AfterEachCallback, AutoCloseable {
