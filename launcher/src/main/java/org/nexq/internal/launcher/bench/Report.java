@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The figures of one run. The components are the keys of {@code --json}.
  *
  * @param calls the right replies within the measured time
+ * @param totalCalls also those of the warm-up, and of the calls in flight at the end
  * @param problems all else that happened to a call or a client, in the warm-up too
  * @param packetsLost those that {@code --loss} took
  */
@@ -24,6 +25,7 @@ record Report(
         int connections,
         double seconds,
         long calls,
+        long totalCalls,
         double callsPerSecond,
         Latency latencyUs,
         Map<String, Long> problems,

@@ -45,6 +45,7 @@ final class Run {
                 connections,
                 seconds,
                 calls,
+                load.tally().totalCalls,
                 (double) calls / seconds,
                 Report.Latency.of(load.tally().latencyNs),
                 new TreeMap<>(load.tally().problems),

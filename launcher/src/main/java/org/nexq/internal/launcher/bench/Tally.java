@@ -11,7 +11,11 @@ final class Tally {
     final Histogram latencyNs = new Histogram(100, LONGEST_NS, 3);
     final Map<String, Long> problems = new TreeMap<>();
 
+    /** The right replies of the whole run, which no phase resets. */
+    long totalCalls;
+
     void succeeded(long tookNs) {
+        totalCalls++;
         latencyNs.recordValue(Math.min(Math.max(tookNs, 0), LONGEST_NS));
     }
 

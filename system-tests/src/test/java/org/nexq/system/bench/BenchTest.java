@@ -1,0 +1,37 @@
+package org.nexq.system.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.nexq.internal.control.JsonLines;
+import org.nexq.system.harness.TestServer;
+
+@Execution(ExecutionMode.CONCURRENT)
+class BenchTest {
+    @Test
+    void measuresAllOfAServersProcessesThroughLossAndDelay() throws IOException {
+        try (TestServer server = TestServer.builder().start()) {
+            String options = "--json --connections=50 --size=3000 --loss=5 --delay=5ms --warm-up=1s --time=2s --pid="
+                    + server.supervisor().pid();
+
+            JsonNode report = JsonLines.MAPPER.readTree(
+                    server.nexq("bench", options.split(" ")).succeeds().out());
+
+            assertThat(report.get("problems")).isEmpty();
+            assertThat(report.get("calls").asLong())
+                    .isBetween(1L, report.get("total_calls").asLong());
+            assertThat(report.get("packets_lost").asLong()).isPositive();
+            assertThat(report.get("resends").asLong()).isPositive();
+            assertThat(report.at("/latency_us/p50").asDouble()).isGreaterThan(10_000);
+            assertThat(report.at("/server/cpu_seconds_by_pid").fieldNames())
+                    .toIterable()
+                    .contains(
+                            Long.toString(server.frontPid()),
+                            Long.toString(server.workerPids().get(0)));
+        }
+    }
+}
