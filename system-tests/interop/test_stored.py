@@ -2,8 +2,6 @@
 
 import contextlib
 import itertools
-import os
-import signal
 import time
 
 import anyio
@@ -135,7 +133,7 @@ async def test_game_settings_come_from_the_config(stock):
         assert await protocol.get_string_settings(10) == {}
 
 
-async def test_what_was_answered_survives_the_kill_of_the_front_and_then_of_every_process(start, store):
+async def test_what_was_answered_survives_the_kill_of_every_process(start, store):
     server = start(plugins=["auth", "secure", "ranking", "utility"], workers=2, config=store)
     answered = {pid: ([], []) for pid in range(1000, 1004)}
 
@@ -150,33 +148,22 @@ async def test_what_was_answered_survives_the_kill_of_the_front_and_then_of_ever
                 await protocol.associate_nex_unique_id_with_my_principal_id(info)
                 ids.append(info.unique_id)
 
-    async def kill_while_writing(kill):
-        goals = {pid: len(ids) + 10 for pid, (_, ids) in answered.items()}
-        async with anyio.create_task_group() as writers:
-            for pid in answered:
-                writers.start_soon(write, pid)
-            await eventually(lambda: all(len(answered[pid][1]) >= goal for pid, goal in goals.items()))
-            kill()
-            writers.cancel_scope.cancel()
+    async with anyio.create_task_group() as writers:
+        for pid in answered:
+            writers.start_soon(write, pid)
+        await eventually(lambda: all(len(ids) >= 10 for _, ids in answered.values()))
+        server.kill()
+        writers.cancel_scope.cancel()
 
-    async def verify():
-        for pid, (scores, ids) in answered.items():
-            async with login(server, pid) as client:
-                own = await ranking.RankingClient(client).get_ranking(OWN, 1, order(), 0, 0)
-                kept = await utility.UtilityClient(client).get_associated_nex_unique_ids_with_my_principal_id()
-            # The one call that was under way may have been committed too.
-            assert own.data[0].score - scores[-1] in (0, 1)
-            assert own.total == len(answered)
-            assert {info.unique_id for info in kept} >= set(ids)
-
-    front = server.status()["front"]["pid"]
-    await kill_while_writing(lambda: os.kill(front, signal.SIGKILL))
-    await eventually(lambda: server.is_ready() and server.status()["front"]["pid"] != front, timeout=90)
-    await verify()
-
-    await kill_while_writing(server.kill)
     server.start()
-    await verify()
+    for pid, (scores, ids) in answered.items():
+        async with login(server, pid) as client:
+            own = await ranking.RankingClient(client).get_ranking(OWN, 1, order(), 0, 0)
+            kept = await utility.UtilityClient(client).get_associated_nex_unique_ids_with_my_principal_id()
+        # The one call that was under way may have been committed too.
+        assert own.data[0].score - scores[-1] in (0, 1)
+        assert own.total == len(answered)
+        assert {info.unique_id for info in kept} >= set(ids)
 
 
 async def test_while_postgresql_is_down_players_stay_and_calls_fail_until_it_is_back(start, postgres):

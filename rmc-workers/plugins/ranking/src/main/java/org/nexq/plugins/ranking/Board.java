@@ -12,12 +12,17 @@ import org.nexq.api.store.Sql;
  * <p>Its <em>entries</em> are the scores in order. Counting them up to a player would take as long as the board is, so
  * <em>tallies</em> keep the counts ready: one for each distinct first byte of the 32-bit sort keys, one for each first
  * two bytes, and so on to the whole key. The number of better scores is then a sum of at most 255 tallies from each of
- * the four levels. {@link Filing} keeps both up to date.
+ * the four levels. A fifth level splits each tie into blocks of 256 score ids, so that a place within a huge tie is a sum
+ * too. {@link Filing} keeps entries and tallies up to date.
  */
 record Board(Sql sql, long id) implements Leaderboard {
     /** How far a key is shifted to give its prefix, at each level. */
     static final List<Integer> SHIFTS = List.of(24, 16, 8, 0);
 
+    /** Stands for the shift of the level of blocks. */
+    static final int BLOCKS = -1;
+
+    private static final int BLOCK_BITS = 8;
     private static final String ENTRIES = "SELECT sort_key, score_id FROM ranking_entries WHERE board = ? ";
     private static final String FORWARDS = " ORDER BY sort_key, score_id LIMIT ?";
     private static final String BACKWARDS = " ORDER BY sort_key DESC, score_id DESC LIMIT ?";
@@ -30,6 +35,11 @@ record Board(Sql sql, long id) implements Leaderboard {
 
     static long id(long category, int groupIndex, int groupValue) {
         return id(category) | (groupIndex + 1L) << 8 | groupValue;
+    }
+
+    /** Returns the prefix of an entry's block: its key, and then 31 bits of its score id. */
+    static long block(Entry entry) {
+        return entry.sortKey() << 31 | entry.scoreId() >> BLOCK_BITS;
     }
 
     Totals totals() {
@@ -65,12 +75,16 @@ record Board(Sql sql, long id) implements Leaderboard {
         long better = 0;
         for (int shift : SHIFTS) {
             long prefix = sortKey >> shift;
-            better += sql.query("""
-                            SELECT coalesce(sum(scores), 0) FROM ranking_tallies
-                            WHERE board = ? AND shift = ? AND prefix >= ? AND prefix < ?
-                            """, id, shift, prefix & ~0xFF, prefix).one(long.class);
+            better += tallied(shift, prefix & ~0xFF, prefix);
         }
         return better;
+    }
+
+    private long tallied(int shift, long fromPrefix, long beforePrefix) {
+        return sql.query("""
+                        SELECT coalesce(sum(scores), 0) FROM ranking_tallies
+                        WHERE board = ? AND shift = ? AND prefix >= ? AND prefix < ?
+                        """, id, shift, fromPrefix, beforePrefix).one(long.class);
     }
 
     /** Counts the entries with exactly this key. */
@@ -82,9 +96,13 @@ record Board(Sql sql, long id) implements Leaderboard {
 
     @Override
     public long position(Entry entry) {
-        String earlier = "SELECT count(*) FROM ranking_entries WHERE board = ? AND sort_key = ? AND score_id < ?";
-        return betterThan(entry.sortKey())
-                + sql.query(earlier, id, entry.sortKey(), entry.scoreId()).one(long.class);
+        long key = entry.sortKey();
+        long firstOfBlock = entry.scoreId() >> BLOCK_BITS << BLOCK_BITS;
+        String earlier =
+                "SELECT count(*) FROM ranking_entries WHERE board = ? AND sort_key = ? AND score_id >= ? AND score_id < ?";
+        return betterThan(key)
+                + tallied(BLOCKS, block(new Entry(key, 0)), block(entry))
+                + sql.query(earlier, id, key, firstOfBlock, entry.scoreId()).one(long.class);
     }
 
     @Override

@@ -40,6 +40,7 @@ final class Filing {
             entries.add(List.of(board, sortKey, score.id()));
             Board.SHIFTS.forEach(
                     shift -> tallies.merge(new Tally(board, shift, sortKey >> shift), change, Change::plus));
+            tallies.merge(new Tally(board, Board.BLOCKS, Board.block(score.entry())), change, Change::plus);
         }
     }
 

@@ -79,12 +79,19 @@ class RankingPluginTest {
     }
 
     private static void upload(TestPlayer player, long score, long uniqueId) {
-        player.call("UploadScore", new ScoreData(CATEGORY, score, Order.DESCENDING, UpdateMode.ALWAYS, new byte[0], 0), uniqueId);
+        player.call(
+                "UploadScore",
+                new ScoreData(CATEGORY, score, Order.DESCENDING, UpdateMode.ALWAYS, new byte[0], 0),
+                uniqueId);
     }
 
     private static List<String> read(TestPlayer player, Mode mode, OrderParam param, long uniqueId) {
         try {
-            return player.call("GetRanking", mode, CATEGORY, param, uniqueId, 0).as(RankingResult.class).ranks().stream()
+            return player
+                    .call("GetRanking", mode, CATEGORY, param, uniqueId, 0)
+                    .as(RankingResult.class)
+                    .ranks()
+                    .stream()
                     .map(row -> row.rank() + ". " + row.pid() + " " + row.score())
                     .toList();
         } catch (NexException e) {
@@ -99,7 +106,8 @@ class RankingPluginTest {
         // Ties, and neighbours across each boundary of the tallies.
         long[] scores = {0, 1, 255, 256, 257, 65535, 65536, 0xFF_FFFF, 0x100_0000, 0x8000_0000L, 0xFFFF_FFFFL};
         Random random = new Random(order.ordinal());
-        List<TestPlayer> players = LongStream.range(1000, 1020).mapToObj(server::connect).toList();
+        List<TestPlayer> players =
+                LongStream.range(1000, 1020).mapToObj(server::connect).toList();
         Map<Long, Known> model = new LinkedHashMap<>();
         for (int step = 0; step < 150; step++) {
             TestPlayer player = players.get(random.nextInt(players.size()));
@@ -132,6 +140,22 @@ class RankingPluginTest {
         }
     }
 
+    @Test
+    void aTieThatSpansBlocksOfIdsGoesToWhoeverWasFirst() {
+        List<TestPlayer> tied =
+                LongStream.range(1000, 1270).mapToObj(server::connect).toList();
+        tied.forEach(player -> upload(player, 0, 0));
+        upload(server.connect(2000), 1, 0);
+        upload(tied.get(0), 0, 0);
+
+        OrderParam ordinal = new OrderParam(Ties.ORDINAL, 255, 0, 2, 0, 1);
+        for (int index : List.of(1, 254, 255, 256, 269)) {
+            assertThat(read(tied.get(index), Mode.OWN, ordinal, 0))
+                    .containsExactly(index + 1 + ". " + (1000 + index) + " 0");
+        }
+        assertThat(read(tied.get(0), Mode.OWN, ordinal, 0)).containsExactly("271. 1000 0");
+    }
+
     private static void compare(TestPlayer player, OrderParam param, List<Known> sorted) {
         List<Long> scores = sorted.stream().map(Known::score).toList();
         List<String> rows = IntStream.range(0, sorted.size())
@@ -141,16 +165,28 @@ class RankingPluginTest {
         int own = sorted.stream().map(Known::pid).toList().indexOf(player.pid());
         int start = Math.max(0, Math.min(own - param.length() / 2, rows.size() - param.length()));
 
-        assertThat(read(player, Mode.TOP, param, 0)).isEqualTo(rows.stream().skip(param.offset()).limit(param.length()).toList());
+        assertThat(read(player, Mode.TOP, param, 0))
+                .isEqualTo(
+                        rows.stream().skip(param.offset()).limit(param.length()).toList());
         assertThat(read(player, Mode.OWN, param, 0)).isEqualTo(own < 0 ? List.of() : List.of(rows.get(own)));
         assertThat(read(player, Mode.AROUND, param, 0))
-                .isEqualTo(own < 0 ? List.of() : rows.stream().skip(start).limit(param.length()).toList());
+                .isEqualTo(
+                        own < 0
+                                ? List.of()
+                                : rows.stream()
+                                        .skip(start)
+                                        .limit(param.length())
+                                        .toList());
         if (own >= 0) {
             long score = scores.get(own);
-            assertThat(player.call("GetApproxOrder", CATEGORY, param, score, 0, 0).as(long.class))
-                    .isEqualTo(param.ties() == Ties.ORDINAL ? scores.lastIndexOf(score) + 2 : scores.indexOf(score) + 1);
+            assertThat(player.call("GetApproxOrder", CATEGORY, param, score, 0, 0)
+                            .as(long.class))
+                    .isEqualTo(
+                            param.ties() == Ties.ORDINAL ? scores.lastIndexOf(score) + 2 : scores.indexOf(score) + 1);
             var stats = scores.stream().mapToDouble(Long::doubleValue).summaryStatistics();
-            assertThat(player.call("GetStats", CATEGORY, param, 0b01111).as(Rankings.Stats.class).values())
+            assertThat(player.call("GetStats", CATEGORY, param, 0b01111)
+                            .as(Rankings.Stats.class)
+                            .values())
                     .containsExactly((double) stats.getCount(), stats.getSum(), stats.getMin(), stats.getMax(), 0.0);
         }
     }
@@ -197,8 +233,10 @@ class RankingPluginTest {
         upload(ann, 1, 2);
         upload(ann, 2, 2);
         assertThatThrownBy(() -> upload(ann, 1, 3)).hasMessageContaining("LimitExceeded");
-        assertThatThrownBy(() -> ann.call("UploadCommonData", new byte[1025], 0)).hasMessageContaining("InvalidDataSize");
-        assertThatThrownBy(() -> ann.call("GetCachedTopXRanking", CATEGORY, new OrderParam(Ties.SHARED, 255, 0, 2, 1001, 1)))
+        assertThatThrownBy(() -> ann.call("UploadCommonData", new byte[1025], 0))
+                .hasMessageContaining("InvalidDataSize");
+        assertThatThrownBy(() ->
+                        ann.call("GetCachedTopXRanking", CATEGORY, new OrderParam(Ties.SHARED, 255, 0, 2, 1001, 1)))
                 .hasMessageContaining("Ranking::InvalidArgument");
         assertThatThrownBy(() -> ann.call("GetCachedTopXRankings", List.of(1L), List.of()))
                 .hasMessageContaining("Ranking::InvalidArgument");
@@ -214,14 +252,18 @@ class RankingPluginTest {
         writers.forEach(CompletableFuture::join);
 
         for (String table : List.of("ranking_scores", "ranking_entries", "ranking_tallies")) {
-            assertThat(server.<Long>sql(sql -> sql.query("SELECT count(*) FROM " + table).one(Long.class))).as(table).isZero();
+            assertThat(server.<Long>sql(
+                            sql -> sql.query("SELECT count(*) FROM " + table).one(Long.class)))
+                    .as(table)
+                    .isZero();
         }
     }
 
     private static void churn(TestPlayer player) {
         Random random = new Random(player.caller().connectionId());
         for (int round = 0; round < 10; round++) {
-            random.ints(4, 0, 3).forEach(n -> upload(player, n, random.nextInt(600), Order.ASCENDING, UpdateMode.ALWAYS, n));
+            random.ints(4, 0, 3)
+                    .forEach(n -> upload(player, n, random.nextInt(600), Order.ASCENDING, UpdateMode.ALWAYS, n));
             player.call("DeleteAllScores", 0);
         }
     }
@@ -234,6 +276,7 @@ class RankingPluginTest {
         byte[] bytes = Codec.of(Rank.class).encode(rank, encoding);
 
         assertThat(bytes[0]).isEqualTo((byte) revision);
-        assertThat(Codec.of(Rank.class).decode(bytes, encoding).updated()).isEqualTo(sent ? DateTime.FOREVER : DateTime.NEVER);
+        assertThat(Codec.of(Rank.class).decode(bytes, encoding).updated())
+                .isEqualTo(sent ? DateTime.FOREVER : DateTime.NEVER);
     }
 }
