@@ -4,6 +4,7 @@ import datetime
 import ipaddress
 import random
 import struct
+from concurrent.futures import ThreadPoolExecutor
 
 import anyio
 import pytest
@@ -35,6 +36,28 @@ def write_certificate(directory):
     (directory / "key.pem").write_bytes(
         key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
     )
+
+
+async def idle(server):
+    async with player(server) as watcher:
+        async with player(server) as me:
+            await anyio.sleep(15.5)
+            assert await Diagnostics(me.client).echo(b"still here") == b"still here"
+            assert await watcher.sees(me)
+
+        async def gone():
+            return not await watcher.sees(me)
+
+        # Well before the 20 s after which silence alone would have ended it.
+        await eventually(gone, timeout=10)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def idlers(shared):
+    """Clients that idle while the other tests run. The last test hears how they fared."""
+    servers = [shared("wiiu"), shared("switch")]
+    with ThreadPoolExecutor() as threads:
+        yield [threads.submit(anyio.run, idle, server) for server in servers]
 
 
 @pytest.fixture(scope="module")
@@ -71,26 +94,6 @@ async def test_a_v0_client_is_served_on_the_port_of_a_v1_game(shared):
     server = shared("wiiu")
     async with player(server, settings=server.client_settings({"prudp.version": 0})) as me:
         assert await Diagnostics(me.client).echo(noise(5000)) == noise(5000)
-
-
-async def test_an_idle_client_lives_on_its_pings_and_is_gone_once_it_disconnects(shared):
-    async def idle(server):
-        async with player(server) as watcher:
-            async with player(server) as me:
-                await anyio.sleep(15.5)
-                assert await Diagnostics(me.client).echo(b"still here") == b"still here"
-                assert await watcher.sees(me)
-
-            async def gone():
-                return not await watcher.sees(me)
-
-            # Well before the 20 s after which silence alone would have ended it.
-            await eventually(gone, timeout=10)
-
-    servers = [shared("wiiu"), shared("switch")]
-    async with anyio.create_task_group() as group:
-        for server in servers:
-            group.start_soon(idle, server)
 
 
 async def test_the_framework_answers_what_a_handler_cannot(stock):
@@ -182,3 +185,8 @@ async def test_hpp_and_a_connection_reach_the_same_plugin(shared):
     async with player(server) as me:
         await ranking.RankingClient(hpp(server, me.pid)).upload_common_data(b"by HTTP", 0)
         assert await ranking.RankingClient(me.client).get_common_data(0) == b"by HTTP"
+
+
+def test_an_idle_client_lives_on_its_pings_and_is_gone_once_it_disconnects(idlers):
+    for idler in idlers:
+        idler.result()

@@ -10,7 +10,6 @@ import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
-import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.codec.http.multipart.DefaultHttpDataFactory;
 import io.netty.handler.codec.http.multipart.HttpData;
 import io.netty.handler.codec.http.multipart.HttpPostMultipartRequestDecoder;
@@ -68,7 +67,7 @@ final class HppSocket extends HttpSocket {
 
     @Override
     void onRequest(ChannelHandlerContext context, FullHttpRequest request) {
-        if (!new QueryStringDecoder(request.uri()).rawPath().equals("/hpp/")) {
+        if (!pathOf(request).equals("/hpp/")) {
             refuse(context, HttpResponseStatus.NOT_FOUND, SocketFault.BAD_HTTP);
             return;
         }

@@ -13,6 +13,7 @@ import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.codec.http.websocketx.CorruptedWebSocketFrameException;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import io.netty.util.ReferenceCountUtil;
@@ -20,6 +21,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.config.LimitsConfig;
@@ -32,6 +34,7 @@ import org.slf4j.LoggerFactory;
  */
 abstract class HttpSocket extends ChannelInboundHandlerAdapter {
     private static final Logger LOG = LoggerFactory.getLogger(HttpSocket.class);
+    private static final Pattern ORIGIN = Pattern.compile("^[A-Za-z]+://[^/?]*");
 
     final LimitsConfig limits;
     private final SocketFaults faults;
@@ -98,6 +101,12 @@ abstract class HttpSocket extends ChannelInboundHandlerAdapter {
             }
             drop(context, SocketFault.BAD_HTTP);
         }
+    }
+
+    /** A request may name its target by a whole URL, as NintendoClients does for HPP. */
+    static String pathOf(FullHttpRequest request) {
+        String path = new QueryStringDecoder(ORIGIN.matcher(request.uri()).replaceFirst("")).rawPath();
+        return path.isEmpty() ? "/" : path;
     }
 
     final void setDeadline(ChannelHandlerContext context, Duration from, SocketFault fault) {

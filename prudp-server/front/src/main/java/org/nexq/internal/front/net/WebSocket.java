@@ -4,7 +4,6 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
-import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.ContinuationWebSocketFrame;
@@ -36,7 +35,7 @@ final class WebSocket extends HttpSocket {
 
     @Override
     void onRequest(ChannelHandlerContext context, FullHttpRequest request) {
-        if (link != null || !new QueryStringDecoder(request.uri()).rawPath().equals("/")) {
+        if (link != null || !pathOf(request).equals("/")) {
             refuse(context, HttpResponseStatus.NOT_FOUND, SocketFault.BAD_HTTP);
             return;
         }

@@ -66,6 +66,16 @@ class HppTest {
     }
 
     @Test
+    void takesAWholeUrlAsTheTarget() throws IOException {
+        try (var server = server();
+                var socket = new RawHttp(address)) {
+            String request = post("rmc").replace("/hpp/", "https://127.0.0.1:443/hpp/");
+            assertThat(socket.send(request).response().status()).isEqualTo(200);
+            assertThat(server.exchanges).hasSize(1);
+        }
+    }
+
+    @Test
     void takesSignaturesInEitherCase() throws IOException {
         try (var server = server();
                 var socket = new RawHttp(address)) {

@@ -134,6 +134,15 @@ class WebSocketTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"/?v=1", "wss://example.com/", "http://127.0.0.1:80"})
+    void takesTheRootInAnyForm(String target) throws IOException {
+        try (var server = plain();
+                var socket = new RawHttp(server.address())) {
+            assertThat(socket.upgrade(target, KEY).status()).isEqualTo(101);
+        }
+    }
+
     @Test
     void refusesOtherPathsAndPlainRequests() throws IOException {
         try (var server = plain();
