@@ -2,8 +2,6 @@ package org.nexq.internal.kerberos;
 
 import java.security.MessageDigest;
 import java.util.Arrays;
-import org.bouncycastle.crypto.engines.RC4Engine;
-import org.bouncycastle.crypto.params.KeyParameter;
 import org.nexq.model.Game;
 import org.nexq.model.NexReader;
 import org.nexq.model.NexWriter;
@@ -33,10 +31,8 @@ final class Seal {
     }
 
     private static byte[] rc4(byte[] key, byte[] input, int length, int outputSize) {
-        RC4Engine rc4 = new RC4Engine();
-        rc4.init(true, new KeyParameter(key));
         byte[] output = new byte[outputSize];
-        rc4.processBytes(input, 0, length, output, 0);
+        new Rc4(key).apply(input, 0, length, output, 0);
         return output;
     }
 }

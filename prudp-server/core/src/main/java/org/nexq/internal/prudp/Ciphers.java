@@ -3,9 +3,8 @@ package org.nexq.internal.prudp;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
-import org.bouncycastle.crypto.engines.RC4Engine;
-import org.bouncycastle.crypto.params.KeyParameter;
 import org.jspecify.annotations.Nullable;
+import org.nexq.internal.kerberos.Rc4;
 import org.nexq.internal.prudp.packet.Hmac;
 
 /** The RC4 states of one NEX connection: a stream each way for each substream, and a key for each unreliable packet. */
@@ -15,31 +14,31 @@ final class Ciphers {
     private static final byte[] SECOND_SALT = HexFormat.of().parseHex("233e600123cdab80");
 
     private final byte[] sessionKey;
-    private @Nullable RC4Engine[] streams = new RC4Engine[2];
+    private @Nullable Rc4[] streams = new Rc4[2];
     private byte @Nullable [] unreliableBase;
 
     Ciphers(byte[] sessionKey) {
         this.sessionKey = sessionKey;
     }
 
-    static RC4Engine withDefaultKey() {
-        return rc4(DEFAULT_KEY);
+    static Rc4 withDefaultKey() {
+        return new Rc4(DEFAULT_KEY);
     }
 
-    RC4Engine reliable(int substream, boolean outgoing) {
+    Rc4 reliable(int substream, boolean outgoing) {
         int index = 2 * substream + (outgoing ? 1 : 0);
         if (index >= streams.length) {
             streams = Arrays.copyOf(streams, 2 * substream + 2);
         }
-        RC4Engine stream = streams[index];
+        Rc4 stream = streams[index];
         if (stream == null) {
-            stream = sessionKey.length == 0 ? withDefaultKey() : rc4(keyOf(substream));
+            stream = sessionKey.length == 0 ? withDefaultKey() : new Rc4(keyOf(substream));
             streams[index] = stream;
         }
         return stream;
     }
 
-    RC4Engine unreliable(int sequence, int sessionId) {
+    Rc4 unreliable(int sequence, int sessionId) {
         if (unreliableBase == null) {
             unreliableBase = new byte[2 * Hmac.SIZE];
             if (sessionKey.length > 0) {
@@ -51,7 +50,7 @@ final class Ciphers {
         key[0] += (byte) sequence;
         key[1] += (byte) (sequence >> 8);
         key[key.length - 1] += (byte) sessionId;
-        return rc4(key);
+        return new Rc4(key);
     }
 
     /** Each substream adds the same amounts to the first half of the previous one's key. */
@@ -62,11 +61,5 @@ final class Ciphers {
             key[i] += (byte) (substream * (half + 1 - i));
         }
         return key;
-    }
-
-    private static RC4Engine rc4(byte[] key) {
-        RC4Engine engine = new RC4Engine();
-        engine.init(true, new KeyParameter(key));
-        return engine;
     }
 }

@@ -1,17 +1,19 @@
 package org.nexq.internal.prudp;
 
 import java.util.Arrays;
-import org.bouncycastle.crypto.engines.RC4Engine;
 import org.jspecify.annotations.Nullable;
+import org.nexq.internal.kerberos.Rc4;
 import org.nexq.internal.prudp.packet.Packet;
 import org.nexq.model.Dialect;
 
 /** Compresses and encrypts payloads as the dialect asks, and undoes both. An empty payload stays empty. */
 final class Payloads {
+    private static final Rc4 AT_START = Ciphers.withDefaultKey();
+
     private final @Nullable Compressor compressor;
     private final boolean encrypted;
     /** Quazal starts afresh for every packet, under one key, so all connections can share a state. */
-    private final @Nullable RC4Engine perPacket;
+    private final @Nullable Rc4 perPacket;
 
     private final byte[] decrypted = new byte[Packet.MAX_PAYLOAD];
     private final byte[] plain;
@@ -31,7 +33,7 @@ final class Payloads {
     /** Seals a segment in place, once it has its sequence id. Reliable ones must come in their order. */
     void seal(Segment segment, Ciphers ciphers, int sessionId) {
         if (segment.length > 0) {
-            RC4Engine cipher = !usesStreams()
+            Rc4 cipher = !usesStreams()
                     ? restarted()
                     : segment.delivery == Delivery.RELIABLE
                             ? ciphers.reliable(segment.substream, true)
@@ -47,7 +49,7 @@ final class Payloads {
 
     /** As {@link #openReliable}. */
     int openUnreliable(Packet packet, Ciphers ciphers) {
-        RC4Engine cipher = usesStreams() ? ciphers.unreliable(packet.sequence, packet.sessionId) : restarted();
+        Rc4 cipher = usesStreams() ? ciphers.unreliable(packet.sequence, packet.sessionId) : restarted();
         return open(packet.bytes, packet.payloadOffset, packet.payloadLength, cipher);
     }
 
@@ -73,17 +75,17 @@ final class Payloads {
         return Arrays.copyOf(plain, Math.max(0, length));
     }
 
-    private int seal(byte[] bytes, int length, @Nullable RC4Engine cipher) {
+    private int seal(byte[] bytes, int length, @Nullable Rc4 cipher) {
         int size = compressor == null ? length : compressor.compress(bytes, length);
         if (cipher != null) {
-            cipher.processBytes(bytes, 0, size, bytes, 0);
+            cipher.apply(bytes, 0, size, bytes, 0);
         }
         return size;
     }
 
-    private int open(byte[] bytes, int offset, int length, @Nullable RC4Engine cipher) {
+    private int open(byte[] bytes, int offset, int length, @Nullable Rc4 cipher) {
         if (cipher != null) {
-            cipher.processBytes(bytes, offset, length, decrypted, 0);
+            cipher.apply(bytes, offset, length, decrypted, 0);
         } else {
             System.arraycopy(bytes, offset, decrypted, 0, length);
         }
@@ -94,9 +96,9 @@ final class Payloads {
         return encrypted && perPacket == null;
     }
 
-    private @Nullable RC4Engine restarted() {
+    private @Nullable Rc4 restarted() {
         if (perPacket != null) {
-            perPacket.reset();
+            perPacket.copy(AT_START);
         }
         return perPacket;
     }
