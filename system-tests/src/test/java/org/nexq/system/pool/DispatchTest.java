@@ -38,6 +38,7 @@ class DispatchTest {
                 .workers(2)
                 .set("workers.threads=" + THREADS, "workers.call-timeout=3s", "limits.waiting-time=60s")
                 .set("pools.solo.plugins=[solo]", "pools.solo.exclusive=true")
+.allowErrors("was ended by signal 9", "Witness.Sleep failed")
                 .start();
         crowd = new Crowd(server, 12);
     }
@@ -98,7 +99,7 @@ class DispatchTest {
         assertThat(holder.outcome()).isEqualTo(ABORTED);
         calling.awaitMore(100, OK);
         List<Attempt> attempts = calling.stop();
-        List<Run> runs = runsOf(attempts);
+        List<Run> runs = Run.of(server, attempts);
         assertThat(Crowd.tally(attempts)).containsOnlyKeys(OK);
         assertThat(runs).noneMatch(run -> run.endNs() > held.startNs() && run.startNs() < killedNs);
         assertThat(runs.stream().filter(run -> run.endNs() < killedNs).map(Run::workerPid).distinct())
@@ -106,6 +107,22 @@ class DispatchTest {
         for (int i = 1; i < runs.size(); i++) {
             assertThat(runs.get(i).startNs()).isGreaterThan(runs.get(i - 1).endNs());
         }
+    }
+
+    @Test
+    void aHandlerThatIgnoresItsDeadlineCostsItsWorkerWhichFirstPrintsItsStack() {
+        server.allowErrors("has a hung handler", "A handler has outlived its deadline");
+        Attempt hung = Attempt.send(crowd.get(0), Witness.HOLD, 0);
+        Attempt behind = Attempt.send(crowd.get(0), Witness.SLEEP, 1);
+        long pid = Run.awaitStart(server, hung).workerPid();
+
+        assertThat(hung.outcome()).isEqualTo(TIMED_OUT);
+        assertThat(behind.outcome()).isEqualTo(OK);
+
+        assertThat(Processes.isRunning(pid)).isFalse();
+        server.awaitLog("worker-" + pid + " .*at .*Witness.hold");
+        server.awaitLog("Worker " + pid + " of pool default has a hung handler; replacing it.");
+        assertThat(server.metrics().sum("nexq_worker_restarts_total", "reason", "hung")).isOne();
     }
 
     @Test
@@ -130,7 +147,7 @@ class DispatchTest {
         assertThat(other.outcome()).isEqualTo(OK);
         held.forEach(attempt -> Run.release(server, attempt));
         assertThat(Crowd.tally(held)).containsOnlyKeys(OK);
-        assertThat(runsOf(held))
+        assertThat(Run.of(server, held))
                 .allMatch(run -> run.endNs() > other.answeredNs)
                 .extracting(Run::workerPid)
                 .containsOnly(soloWorker(server.status()));
@@ -147,12 +164,12 @@ class DispatchTest {
                 (client, random) -> Attempt.sendSolo(client, Witness.SLEEP, random.nextInt(200)));
         calling.awaitMore(8, OK);
 
-        server.nexq("reload").succeeds();
+        Orders.reload(server);
 
         calling.awaitMore(8, OK);
         List<Attempt> attempts = calling.stop();
         assertThat(Crowd.tally(attempts)).containsOnlyKeys(OK);
-        List<Run> runs = runsOf(attempts);
+        List<Run> runs = Run.of(server, attempts);
         long drainedNs = runs.stream()
                 .filter(run -> run.workerPid() == old)
                 .mapToLong(Run::endNs)
@@ -184,10 +201,5 @@ class DispatchTest {
         List<Run> runs = Run.of(server, attempt);
         assertThat(runs).hasSize(1);
         return runs.get(0);
-    }
-
-    private static List<Run> runsOf(List<Attempt> attempts) {
-        Set<Long> ids = attempts.stream().map(attempt -> attempt.id).collect(Collectors.toSet());
-        return Run.all(server).stream().filter(run -> ids.contains(run.id())).toList();
     }
 }

@@ -25,14 +25,15 @@ record FaultRun(List<Attempt> attempts, Saboteur saboteur) {
     private static final Duration MAX_PAUSE = Duration.ofMillis(200);
 
     interface Script {
-        void play(Saboteur saboteur, Random random) throws IOException, InterruptedException;
+        void play(Saboteur saboteur, Random random) throws InterruptedException;
     }
 
     static ServerBuilder server() {
-        return Crowd.server().set("workers.min=3", "workers.max=4", "workers.freeze-timeout=4s");
+        return Crowd.server().set("workers.min=3", "workers.max=4", "workers.freeze-timeout=4s")
+.allowErrors("was ended by signal 9", "is frozen");
     }
 
-    static FaultRun of(ServerBuilder builder, Script script) throws IOException, InterruptedException {
+    static FaultRun of(ServerBuilder builder, Script script) throws InterruptedException {
         System.out.println("seed " + SEED);
         try (TestServer server = builder.start();
                 Crowd crowd = new Crowd(server, CLIENTS + BULK_CLIENTS)) {

@@ -10,6 +10,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.nexq.system.harness.TestServer;
 import org.nexq.system.harness.Waiting;
@@ -33,7 +35,12 @@ record Run(long id, long workerPid, long startNs, long endNs, boolean interrupte
     }
 
     static List<Run> of(TestServer server, Attempt attempt) {
-        return all(server).stream().filter(run -> run.id() == attempt.id).toList();
+        return of(server, List.of(attempt));
+    }
+
+    static List<Run> of(TestServer server, List<Attempt> attempts) {
+        Set<Long> ids = attempts.stream().map(attempt -> attempt.id).collect(Collectors.toSet());
+        return all(server).stream().filter(run -> ids.contains(run.id())).toList();
     }
 
     static Run awaitStart(TestServer server, Attempt attempt) {

@@ -62,7 +62,7 @@ final class Saboteur {
         return counts.values().stream().mapToInt(Integer::intValue).sum();
     }
 
-    void inflict(Fault fault) throws IOException, InterruptedException {
+    void inflict(Fault fault) throws InterruptedException {
         switch (fault) {
             case KILL -> kill(victim());
             case KILL_IN_MID_WRITE -> killInMidWrite();
@@ -137,23 +137,17 @@ final class Saboteur {
         attempts.addAll(bulk.stop());
     }
 
-    private void scale() throws IOException {
+    private void scale() {
         int choices = MAX_WORKERS - MIN_WORKERS + 1;
         size = MIN_WORKERS + (size - MIN_WORKERS + 1 + random.nextInt(choices - 1)) % choices;
-        ask(new Request.Scale("default", size));
+        Orders.scale(server, size);
         Waiting.until("the pool has " + size + " workers", () -> healthy().size() == size);
     }
 
-    private void reload() throws IOException {
+    private void reload() {
         List<Long> before = server.workerPids();
-        ask(new Request.Reload());
+        Orders.reload(server);
         assertThat(healthy()).isNotEmpty().doesNotContainAnyElementsOf(before);
-    }
-
-    private void ask(Request request) throws IOException {
-        try (ControlClient supervisor = ControlClient.connect(server.state().controlSocket())) {
-            supervisor.ask(request, String.class, Waiting.PATIENCE);
-        }
     }
 
     private long victim() {

@@ -7,6 +7,8 @@ import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.nexq.api.Method;
 import org.nexq.api.Plugin;
@@ -29,12 +31,20 @@ public class Witness implements Plugin {
     static final int BURN = 5;
     static final int SERIAL_SLEEP = 6;
     static final int SERIAL_HOLD = 7;
+    static final int QUICK_HOLD = 8;
+    static final int LEAK = 9;
+    static final int HOARD = 10;
 
     /** Relative to the server's working directory, as is the next. */
     static final String RECORDS = "runs";
 
     /** A file here that is named after a call ends its {@code HOLD}. */
     static final String RELEASES = "releases";
+
+    /** While this file exists, the start hook throws the complaint. */
+    static final String OBSTACLE = "obstacle";
+
+    static final String COMPLAINT = "something is in the way";
 
     static final long STARTED = 1;
     static final long ENDED = 2;
@@ -53,6 +63,9 @@ public class Witness implements Plugin {
     @Override
     public final void setup(Setup setup) {
         setup.onStart(() -> {
+            if (Files.exists(Path.of(OBSTACLE))) {
+                throw new IllegalStateException(COMPLAINT);
+            }
             Path file = Files.createDirectories(Path.of(RECORDS)).resolve(ProcessHandle.current().pid() + "." + name());
             record = new FileOutputStream(file.toFile(), true);
         });
@@ -101,6 +114,7 @@ public class Witness implements Plugin {
     @Protocol(id = PROTOCOL, name = "Witness")
     public final class Parallel {
         private final Push<Freight> freight;
+        private final List<byte[]> hoard = new ArrayList<>();
 
         Parallel(Push<Freight> freight) {
             this.freight = freight;
@@ -127,6 +141,26 @@ public class Witness implements Plugin {
         @Method(HOLD)
         public long hold(long id) throws IOException {
             return Witness.this.hold(id);
+        }
+
+        @Method(value = QUICK_HOLD, nonBlocking = true)
+        public long quickHold(long id) throws IOException {
+            return Witness.this.hold(id);
+        }
+
+        @Method(LEAK)
+        public void leak() {
+            while (true) {
+                hoard.add(MEBIBYTE.clone());
+            }
+        }
+
+        @Method(HOARD)
+        public long hoard(long id, int mebibytes) {
+            while (hoard.size() < mebibytes) {
+                hoard.add(MEBIBYTE.clone());
+            }
+            return id;
         }
 
         @Method(BURN)
