@@ -41,7 +41,8 @@ class AutoscalingTest {
                             line -> assertThat(line).contains("stays at 2"),
                             line -> assertThat(line).contains("shrinks from 2 to 1: a worker has been spare"));
             assertThat(Crowd.tally(attempts)).containsOnlyKeys(OK);
-            assertThat(Run.of(server, attempts).stream().map(Run::workerPid).distinct()).hasSize(2);
+            assertThat(Run.of(server, attempts).stream().map(Run::workerPid).distinct())
+                    .hasSize(2);
             crowd.assertUndisturbed();
         }
     }

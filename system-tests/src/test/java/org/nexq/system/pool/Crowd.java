@@ -27,7 +27,7 @@ import org.nexq.system.harness.Waiting;
 /** Players who are logged in, and can keep calling. */
 final class Crowd implements AutoCloseable {
     /** Deriving a key takes a while, so connections share accounts. */
-    private static final int ACCOUNTS = 8;
+    private static final int ACCOUNTS = 2;
 
     final List<NexClient> clients;
 

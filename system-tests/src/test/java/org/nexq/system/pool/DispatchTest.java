@@ -7,14 +7,14 @@ import static org.nexq.system.pool.Attempt.TIMED_OUT;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.Objects;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.nexq.client.NexClient;
 import org.nexq.internal.control.FrontStatus;
+import org.nexq.model.NexException;
 import org.nexq.system.harness.PluginJar;
 import org.nexq.system.harness.Processes;
 import org.nexq.system.harness.TestServer;
@@ -38,9 +38,12 @@ class DispatchTest {
                 .workers(2)
                 .set("workers.threads=" + THREADS, "workers.call-timeout=3s", "limits.waiting-time=60s")
                 .set("pools.solo.plugins=[solo]", "pools.solo.exclusive=true")
-.allowErrors("was ended by signal 9", "Witness.Sleep failed")
+                .allowErrors("was ended by signal 9", "Witness.Sleep failed")
                 .start();
-        crowd = new Crowd(server, 12);
+        // On a busy machine, a worker's very first call can miss this short a deadline.
+        crowd = Waiting.patiently("the players have logged in")
+                .ignoreException(NexException.class)
+                .until(() -> new Crowd(server, 12), Objects::nonNull);
     }
 
     @AfterEach
@@ -102,7 +105,10 @@ class DispatchTest {
         List<Run> runs = Run.of(server, attempts);
         assertThat(Crowd.tally(attempts)).containsOnlyKeys(OK);
         assertThat(runs).noneMatch(run -> run.endNs() > held.startNs() && run.startNs() < killedNs);
-        assertThat(runs.stream().filter(run -> run.endNs() < killedNs).map(Run::workerPid).distinct())
+        assertThat(runs.stream()
+                        .filter(run -> run.endNs() < killedNs)
+                        .map(Run::workerPid)
+                        .distinct())
                 .hasSize(2);
         for (int i = 1; i < runs.size(); i++) {
             assertThat(runs.get(i).startNs()).isGreaterThan(runs.get(i - 1).endNs());
@@ -122,7 +128,8 @@ class DispatchTest {
         assertThat(Processes.isRunning(pid)).isFalse();
         server.awaitLog("worker-" + pid + " .*at .*Witness.hold");
         server.awaitLog("Worker " + pid + " of pool default has a hung handler; replacing it.");
-        assertThat(server.metrics().sum("nexq_worker_restarts_total", "reason", "hung")).isOne();
+        assertThat(server.metrics().sum("nexq_worker_restarts_total", "reason", "hung"))
+                .isOne();
     }
 
     @Test

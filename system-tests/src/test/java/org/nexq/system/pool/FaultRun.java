@@ -2,7 +2,6 @@ package org.nexq.system.pool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,8 +28,9 @@ record FaultRun(List<Attempt> attempts, Saboteur saboteur) {
     }
 
     static ServerBuilder server() {
-        return Crowd.server().set("workers.min=3", "workers.max=4", "workers.freeze-timeout=4s")
-.allowErrors("was ended by signal 9", "is frozen");
+        return Crowd.server()
+                .set("workers.min=3", "workers.max=4", "workers.freeze-timeout=4s")
+                .allowErrors("was ended by signal 9", "is frozen");
     }
 
     static FaultRun of(ServerBuilder builder, Script script) throws InterruptedException {
@@ -40,7 +40,8 @@ record FaultRun(List<Attempt> attempts, Saboteur saboteur) {
             long frontPid = server.frontPid();
             Random random = new Random(SEED);
             Saboteur saboteur = new Saboteur(server, crowd.clients.subList(CLIENTS, crowd.clients.size()), random);
-            Crowd.Calling calling = Crowd.keepCalling(crowd.clients.subList(0, CLIENTS), SEED, MAX_PAUSE, FaultRun::call);
+            Crowd.Calling calling =
+                    Crowd.keepCalling(crowd.clients.subList(0, CLIENTS), SEED, MAX_PAUSE, FaultRun::call);
             List<Attempt> attempts = new ArrayList<>();
             try {
                 calling.awaitMore(CLIENTS, Attempt.OK);
@@ -70,7 +71,9 @@ record FaultRun(List<Attempt> attempts, Saboteur saboteur) {
 
     private void compareWith(List<Run> runs) {
         Map<Long, Run> runById = new HashMap<>();
-        assertThat(runs.stream().filter(run -> runById.put(run.id(), run) != null).toList())
+        assertThat(runs.stream()
+                        .filter(run -> runById.put(run.id(), run) != null)
+                        .toList())
                 .as("handlers that ran twice")
                 .isEmpty();
         assertThat(Crowd.tally(attempts).keySet())
@@ -79,11 +82,14 @@ record FaultRun(List<Attempt> attempts, Saboteur saboteur) {
         assertThat(attempts.stream().filter(attempt -> attempt.succeeded() && !runById.containsKey(attempt.id)))
                 .as("successes whose handler never ran")
                 .isEmpty();
-        List<Attempt> failed = attempts.stream().filter(attempt -> !attempt.succeeded()).toList();
+        List<Attempt> failed =
+                attempts.stream().filter(attempt -> !attempt.succeeded()).toList();
         assertThat(failed.stream().filter(attempt -> !diedWithAWorker(attempt, runById.get(attempt.id))))
                 .as("failed calls that had not started on a lost worker")
                 .isEmpty();
-        long unrecorded = failed.stream().filter(attempt -> !runById.containsKey(attempt.id)).count();
+        long unrecorded = failed.stream()
+                .filter(attempt -> !runById.containsKey(attempt.id))
+                .count();
         System.out.println(runs.size() + " runs, none twice; " + unrecorded + " aborted calls have no record");
     }
 

@@ -36,7 +36,9 @@ class GrowthTest {
     @Test
     void loadThatFillsTheCoresDoesNotGrowThePool() {
         int threads = 2 * Runtime.getRuntime().availableProcessors();
-        try (TestServer server = AutoscalingTest.server().set("workers.threads=" + threads).start();
+        try (TestServer server = AutoscalingTest.server()
+                        .set("workers.threads=" + threads)
+                        .start();
                 Crowd crowd = new Crowd(server, 2 * threads)) {
             Crowd.Calling calling = Crowd.keepCalling(
                     crowd.clients, 1, Duration.ZERO, (client, random) -> Attempt.send(client, Witness.BURN, 50));

@@ -23,13 +23,17 @@ class RecyclingTest {
                         .start();
                 Crowd crowd = new Crowd(server, 4)) {
             long bloated = server.workerPids().get(0);
-            assertThat(Attempt.send(crowd.get(0), Witness.HOARD, BALLAST_MIB).outcome()).isEqualTo(OK);
+            assertThat(Attempt.send(crowd.get(0), Witness.HOARD, BALLAST_MIB).outcome())
+                    .isEqualTo(OK);
             server.awaitLog("Worker " + bloated + " of pool default uses \\d+ MiB; recycling it.");
             Processes.awaitGone(bloated);
 
             long worn = server.workerPids().get(0);
             Crowd.Calling calling = Crowd.keepCalling(
-                    crowd.clients, 1, Duration.ofMillis(20), (client, random) -> Attempt.send(client, Witness.SLEEP, 5));
+                    crowd.clients,
+                    1,
+                    Duration.ofMillis(20),
+                    (client, random) -> Attempt.send(client, Witness.SLEEP, 5));
             server.awaitLog("Worker " + worn + " of pool default has served \\d+ calls; recycling it.");
             Processes.awaitGone(worn);
             List<Attempt> attempts = calling.stop();

@@ -139,7 +139,8 @@ class RedeployTest {
         server.awaitStatus(
                 "it is draining",
                 status -> status.workers().stream()
-                        .anyMatch(each -> each.pid() == worker.pid() && each.state().equals("draining")));
+                        .anyMatch(each ->
+                                each.pid() == worker.pid() && each.state().equals("draining")));
         Run.release(server, tries.get(0));
 
         assertThat(Crowd.tally(tries)).containsOnlyKeys(OK);

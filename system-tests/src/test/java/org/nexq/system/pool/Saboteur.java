@@ -2,7 +2,6 @@ package org.nexq.system.pool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -13,8 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import org.nexq.client.NexClient;
-import org.nexq.internal.control.ControlClient;
-import org.nexq.internal.launcher.supervisor.Request;
 import org.nexq.system.harness.Processes;
 import org.nexq.system.harness.TestServer;
 import org.nexq.system.harness.Waiting;
@@ -97,7 +94,8 @@ final class Saboteur {
         assertThat(Processes.signal(pid, "STOP")).isTrue();
         Waiting.patiently("process " + pid + " has stopped")
                 .pollInterval(Duration.ofMillis(1))
-                .until(() -> Files.readString(Path.of("/proc", Long.toString(pid), "stat")).contains(") T "));
+                .until(() -> Files.readString(Path.of("/proc", Long.toString(pid), "stat"))
+                        .contains(") T "));
         return new Loss(pid, beganNs, System.nanoTime());
     }
 
@@ -123,7 +121,8 @@ final class Saboteur {
                 .until(() -> {
                     // Not the seeded source: how many tries this takes must not change the faults that follow.
                     Loss loss = stop(victim(new Random()));
-                    Optional<WriteLock> found = WriteLock.heldBy(loss.pid(), server.state().lanes());
+                    Optional<WriteLock> found =
+                            WriteLock.heldBy(loss.pid(), server.state().lanes());
                     if (found.isEmpty()) {
                         Processes.signal(loss.pid(), "CONT");
                         return false;

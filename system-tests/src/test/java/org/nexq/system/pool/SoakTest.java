@@ -17,8 +17,8 @@ import org.nexq.system.harness.TestServer;
 
 @Tag("long")
 class SoakTest {
-    private static final long FIRST = 1_000_000;
     private static final long CALLS = Long.getLong("calls", 20_000_000);
+    private static final long FIRST = Long.getLong("first", 1_000_000);
     private static final int CLIENTS = 500;
     private static final int DIAGNOSTICS = 96;
     private static final int ECHO = 1;

@@ -45,7 +45,9 @@ class SupervisionTest {
     void thePlayersAreStillServed() {
         assertThat(Attempt.send(crowd.get(0), Witness.SLEEP, 0).outcome()).isEqualTo(OK);
         crowd.assertUndisturbed();
-        server.awaitStatus("one worker is left", status -> status.workers().size() == 1);
+        server.awaitStatus(
+                "one worker is ready",
+                status -> status.workers().size() == 1 && status.front().ready());
     }
 
     @AfterAll
@@ -108,7 +110,8 @@ class SupervisionTest {
         assertThat(Run.of(server, unread)).singleElement().matches(run -> run.workerPid() != pid);
         server.awaitLog("Worker " + pid + " of pool default is frozen; replacing it.");
         server.awaitLog("worker-" + pid + " .*at .*Witness\\$Parallel.quickHold");
-        assertThat(server.metrics().sum("nexq_worker_restarts_total", "reason", "frozen")).isOne();
+        assertThat(server.metrics().sum("nexq_worker_restarts_total", "reason", "frozen"))
+                .isOne();
     }
 
     @Test
@@ -121,7 +124,9 @@ class SupervisionTest {
 
         assertThat(Processes.kill(front)).isTrue();
 
-        server.awaitStatus("a new front is ready", status -> status.front().pid() != front && status.front().ready());
+        server.awaitStatus(
+                "a new front is ready",
+                status -> status.front().pid() != front && status.front().ready());
         assertThat(server.log()).contains("The front was ended by signal 9. Restarting the front and its workers.");
         assertThat(Processes.isRunning(old)).isFalse();
         crowd.clients.forEach(NexClient::abandon);

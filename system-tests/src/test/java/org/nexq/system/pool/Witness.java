@@ -66,7 +66,8 @@ public class Witness implements Plugin {
             if (Files.exists(Path.of(OBSTACLE))) {
                 throw new IllegalStateException(COMPLAINT);
             }
-            Path file = Files.createDirectories(Path.of(RECORDS)).resolve(ProcessHandle.current().pid() + "." + name());
+            Path file = Files.createDirectories(Path.of(RECORDS))
+                    .resolve(ProcessHandle.current().pid() + "." + name());
             record = new FileOutputStream(file.toFile(), true);
         });
         serve(setup);
@@ -101,7 +102,11 @@ public class Witness implements Plugin {
     }
 
     private long note(long id, long what) throws IOException {
-        record.write(ByteBuffer.allocate(RECORD_BYTES).putLong(id).putLong(what).putLong(System.nanoTime()).array());
+        record.write(ByteBuffer.allocate(RECORD_BYTES)
+                .putLong(id)
+                .putLong(what)
+                .putLong(System.nanoTime())
+                .array());
         return id;
     }
 

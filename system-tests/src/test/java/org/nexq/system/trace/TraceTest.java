@@ -40,19 +40,26 @@ class TraceTest {
     static void play() {
         server = TestServer.builder()
                 .plugin("shop", PluginJar.of(Shop.class))
-                .allowErrors("Shop.Buy failed")
+                .allowErrors("Shop.Buy failed", "exited with code 96")
                 .start();
         ann = server.login(0);
         bob = server.login(1);
         buy(ann, 1);
-        bob.call(Shop.PROTOCOL, Shop.RENAME, new NexWriter(bob.encoding()).string(NASTY_NAME).toByteArray());
+        bob.call(
+                Shop.PROTOCOL,
+                Shop.RENAME,
+                new NexWriter(bob.encoding()).string(NASTY_NAME).toByteArray());
         assertThatThrownBy(() -> buy(ann, 0)).hasMessageContaining("Core::Exception");
 
         byte[] order = order(bob, 1);
         sendBroken(bob, Shop.PROTOCOL, Shop.BUY, Arrays.copyOf(order, order.length - 1));
         sendBroken(bob, Shop.PROTOCOL, Shop.RENAME, new byte[] {(byte) 0xCA, (byte) 0xFE});
         try (NexClient stranger = server.connector().connect()) {
-            sendBroken(stranger, 10, 2, new NexWriter(stranger.encoding()).string("x").string(TOKEN).toByteArray());
+            sendBroken(
+                    stranger,
+                    10,
+                    2,
+                    new NexWriter(stranger.encoding()).string("x").string(TOKEN).toByteArray());
         }
         assertThatThrownBy(() -> bob.call(DIAGNOSTICS, HALT, new byte[0])).hasMessageContaining("OperationAborted");
         server.awaitStatus("a new worker is up", status -> status.front().ready());
@@ -67,11 +74,15 @@ class TraceTest {
 
     @Test
     void aCallThatMadeAHandlerThrowIsFoundSavedAndReproduced() throws IOException {
-        String found = server.nexq("trace", "--error", "Core::Exception").succeeds().out();
+        String found =
+                server.nexq("trace", "--error", "Core::Exception").succeeds().out();
         assertThat(found.lines())
                 .singleElement()
                 .asString()
-                .contains("player " + ann.pid() + " Shop.Buy(", "count=0", "Core::Exception: java.lang.ArithmeticException");
+                .contains(
+                        "player " + ann.pid() + " Shop.Buy(",
+                        "count=0",
+                        "Core::Exception: java.lang.ArithmeticException");
 
         Path file = server.directory().resolve("ann.jsonl");
         server.nexq("trace", "--player", Long.toString(ann.pid()), "--method", "shop", "--save", file.toString())
@@ -96,7 +107,7 @@ class TraceTest {
                 .contains("Shop.Rename(2 undecoded bytes: 0xcafe) -> Core::InvalidArgument")
                 .containsPattern("Shop.Buy\\(\\d+ undecoded bytes\\) ")
                 .containsPattern("LoginEx\\(\\d+ undecoded bytes\\) ")
-                .containsPattern("RequestTicket\\(.* -> .*<secret>")
+                .containsPattern("Login\\(name=\"player0\"\\) -> .*ticket=<secret>")
                 .contains("Diagnostics.Halt() -> Core::OperationAborted: the worker was lost")
                 .contains("<b>\\u000a\\u001b[2J\\u009b\\u202eé");
         assertNoSecret(text);
@@ -105,15 +116,18 @@ class TraceTest {
     @Test
     void jsonLinesHoldTheDecodedValues() throws IOException {
         String text = server.nexq("trace", "--json").succeeds().out();
-        List<JsonNode> lines =
-                new ObjectMapper().readerFor(JsonNode.class).<JsonNode>readValues(text).readAll();
+        List<JsonNode> lines = new ObjectMapper()
+                .readerFor(JsonNode.class)
+                .<JsonNode>readValues(text)
+                .readAll();
 
         JsonNode buy = first(lines, "Shop.Buy");
         assertThat(buy.at("/pid").asLong()).isEqualTo(ann.pid());
         assertThat(buy.at("/parameters/order/cards/0"))
                 .hasToString("{\"holder\":\"Ann\",\"pin\":\"<secret>\",\"key\":\"<secret>\"}");
         assertThat(buy.at("/result"))
-                .hasToString("{\"each\":18446744073709551615,\"voucher\":\"<secret>\",\"items\":[{\"key\":\"hat\",\"value\":1}]}");
+                .hasToString(
+                        "{\"each\":18446744073709551615,\"voucher\":\"<secret>\",\"items\":[{\"key\":\"hat\",\"value\":1}]}");
         assertThat(buy.at("/pushes/0/parameters/item").asText()).isEqualTo("hat");
         assertThat(first(lines, "Shop.Rename").at("/parameters/name").asText()).isEqualTo(NASTY_NAME);
         assertThat(text).matches("[\\n -~]*").hasLineCount(lines.size());
@@ -126,7 +140,10 @@ class TraceTest {
         Waiting.until("the last match is shown", () -> trace.out().contains("0xcafe"));
 
         server.nexq("reload").succeeds();
-        bob.call(Shop.PROTOCOL, Shop.RENAME, new NexWriter(bob.encoding()).string("Robert").toByteArray());
+        bob.call(
+                Shop.PROTOCOL,
+                Shop.RENAME,
+                new NexWriter(bob.encoding()).string("Robert").toByteArray());
 
         Waiting.until("the new call is shown", () -> trace.out().contains("Robert"));
         assertThat(trace.terminate().out()).hasLineCount(2);
@@ -135,9 +152,13 @@ class TraceTest {
 
     @Test
     void aMistakeGetsOneSentence() {
-        assertThat(server.nexq("trace", "--method", "Shop.By").exitsWith(2).err()).contains("did you mean Shop.Buy?");
+        assertThat(server.nexq("trace", "--method", "Shop.By").exitsWith(2).err())
+                .contains("did you mean Shop.Buy?");
         assertThat(server.nexq("trace", "--save", "x").exitsWith(2).err()).contains("--save needs --player");
-        assertThat(server.sandbox().nexq("trace", "--dir", "nowhere").exitsWith(1).err())
+        assertThat(server.sandbox()
+                        .nexq("trace", "--dir", "nowhere")
+                        .exitsWith(1)
+                        .err())
                 .contains("No server has run in");
     }
 

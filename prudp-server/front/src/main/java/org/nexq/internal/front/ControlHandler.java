@@ -8,7 +8,6 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.control.FrontRequest;
 import org.nexq.internal.control.JsonLines;
@@ -16,6 +15,7 @@ import org.nexq.internal.control.Registration;
 import org.nexq.internal.front.dispatch.Doorbell;
 import org.nexq.internal.front.dispatch.WorkerLink;
 import org.nexq.internal.front.dispatch.Workers;
+import org.nexq.internal.lane.Attached;
 import org.nexq.internal.lane.Lane;
 import org.nexq.internal.lane.LaneStore;
 import org.nexq.internal.process.Failure;
@@ -33,7 +33,11 @@ final class ControlHandler extends ChannelInboundHandlerAdapter {
     private final LaneStore lanes;
     private final Path stateDirectory;
     private boolean registering;
+    private @Nullable Offer offer;
     private @Nullable WorkerLink worker;
+
+    /** A lane that its worker has yet to open. */
+    private record Offer(Registration registration, Lane lane) {}
 
     ControlHandler(Console console, Workers workers, LaneStore lanes, Path stateDirectory) {
         this.console = console;
@@ -47,7 +51,10 @@ final class ControlHandler extends ChannelInboundHandlerAdapter {
         ByteBuf bytes = (ByteBuf) message;
         try {
             // A ring has done its work by waking the loop.
-            if (!registering) {
+            if (offer != null) {
+                JsonLines.MAPPER.readValue(ByteBufUtil.getBytes(bytes), Attached.class);
+                join(context, offer);
+            } else if (!registering) {
                 serve(context, JsonLines.MAPPER.readValue(ByteBufUtil.getBytes(bytes), FrontRequest.class));
             }
         } catch (IOException e) {
@@ -67,6 +74,8 @@ final class ControlHandler extends ChannelInboundHandlerAdapter {
         WorkerLink gone = worker;
         if (gone != null) {
             workers.disconnected(gone, System.nanoTime());
+        } else if (offer != null) {
+            offer.lane().close();
         }
     }
 
@@ -84,9 +93,7 @@ final class ControlHandler extends ChannelInboundHandlerAdapter {
             return;
         }
         Registration registration = register.worker();
-        workers.objection(registration).ifPresent(sentence -> {
-            throw Failure.runtime(sentence);
-        });
+        requireWelcome(registration);
         registering = true;
         lanes.create(registration.slots())
                 .whenCompleteAsync(
@@ -94,25 +101,35 @@ final class ControlHandler extends ChannelInboundHandlerAdapter {
                             if (error != null) {
                                 reply(context, JsonLines.error(String.valueOf(error.getMessage())));
                             } else {
-                                join(context, registration, lane);
+                                offer(context, registration, lane);
                             }
                         },
                         context.executor());
     }
 
-    private void join(ChannelHandlerContext context, Registration registration, Lane lane) {
-        Optional<String> objection = workers.objection(registration);
-        if (objection.isPresent() || !context.channel().isActive()) {
+    private void offer(ChannelHandlerContext context, Registration registration, Lane lane) {
+        if (!context.channel().isActive()) {
             lane.close();
-            objection.ifPresent(sentence -> reply(context, JsonLines.error(sentence)));
             return;
         }
-        reply(
-                context,
-                JsonLines.ok(new Registration.Accepted(
-                        stateDirectory.relativize(lane.directory()).toString())));
+        offer = new Offer(registration, lane);
+        String directory = stateDirectory.relativize(lane.directory()).toString();
+        reply(context, JsonLines.ok(new Registration.Accepted(directory)));
+    }
+
+    private void join(ChannelHandlerContext context, Offer taken) {
+        requireWelcome(taken.registration());
+        offer = null;
+        reply(context, JsonLines.ok(true));
         context.pipeline().removeFirst();
-        worker = workers.join(registration, lane, new SocketDoorbell(context.channel()), System.nanoTime());
+        Doorbell doorbell = new SocketDoorbell(context.channel());
+        worker = workers.join(taken.registration(), taken.lane(), doorbell, System.nanoTime());
+    }
+
+    private void requireWelcome(Registration registration) {
+        workers.objection(registration).ifPresent(sentence -> {
+            throw Failure.runtime(sentence);
+        });
     }
 
     private static void reply(ChannelHandlerContext context, byte[] line) {

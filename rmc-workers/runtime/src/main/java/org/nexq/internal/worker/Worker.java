@@ -1,7 +1,6 @@
 package org.nexq.internal.worker;
 
 import java.io.IOException;
-import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -18,6 +17,7 @@ import org.nexq.internal.engine.Engine;
 import org.nexq.internal.envelope.Kind;
 import org.nexq.internal.envelope.ToFront;
 import org.nexq.internal.envelope.ToWorker;
+import org.nexq.internal.lane.Attached;
 import org.nexq.internal.lane.Lane;
 import org.nexq.internal.lane.LaneException;
 import org.nexq.internal.log.Logging;
@@ -173,16 +173,16 @@ public final class Worker {
                 engine.announcedMethods(),
                 engine.announcedListeners(),
                 engine.announcedJobs());
-        Registration.Accepted accepted = front.ask(
-                new FrontRequest.Register(registration),
-                Registration.Accepted.class,
-                config.workers().startTimeout());
-        SocketChannel socket = front.detach();
-        try (Doorbell bell = new Doorbell(socket);
-                Lane lane = Lane.attach(directory.root().resolve(accepted.laneDirectory()), bell::wakeSurely);
-                LaneLoop loop = new LaneLoop(lane, bell, plugins.uplink(), engine, registration, this::obey)) {
-            doorbell = bell;
-            serve(loop);
+        Duration patience = config.workers().startTimeout();
+        Registration.Accepted accepted =
+                front.ask(new FrontRequest.Register(registration), Registration.Accepted.class, patience);
+        try (Lane lane = Lane.attach(directory.root().resolve(accepted.laneDirectory()), this::wakeLane)) {
+            front.ask(new Attached(), Boolean.class, patience);
+            try (Doorbell bell = new Doorbell(front.detach());
+                    LaneLoop loop = new LaneLoop(lane, bell, plugins.uplink(), engine, registration, this::obey)) {
+                doorbell = bell;
+                serve(loop);
+            }
         }
     }
 
