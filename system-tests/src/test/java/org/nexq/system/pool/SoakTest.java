@@ -44,8 +44,10 @@ class SoakTest {
             for (int i = 0; i < pids.size(); i++) {
                 assertThat(after.get(i).liveKib()).isLessThan(before.get(i).liveKib() + 2 * 1024);
                 assertThat(after.get(i).residentKib()).isLessThan(before.get(i).residentKib() * 12 / 10);
-                assertThat(after.get(i).threads()).isLessThanOrEqualTo(before.get(i).threads() + 2);
-                assertThat(after.get(i).openFiles()).isLessThanOrEqualTo(before.get(i).openFiles() + 4);
+                assertThat(after.get(i).threads())
+                        .isLessThanOrEqualTo(before.get(i).threads() + 2);
+                assertThat(after.get(i).openFiles())
+                        .isLessThanOrEqualTo(before.get(i).openFiles() + 4);
                 assertThat(after.get(i).mappings()).isLessThan(before.get(i).mappings() * 11 / 10);
             }
         }
@@ -54,7 +56,8 @@ class SoakTest {
     /** One client in ten uses the handler threads. */
     private static void echo(Crowd crowd, long calls) {
         AtomicLong left = new AtomicLong(calls);
-        byte[] message = new NexWriter(crowd.get(0).encoding()).buffer(new byte[64]).toByteArray();
+        byte[] message =
+                new NexWriter(crowd.get(0).encoding()).buffer(new byte[64]).toByteArray();
         List<CompletableFuture<Void>> ends = new ArrayList<>();
         for (int i = 0; i < CLIENTS; i++) {
             ends.add(new CompletableFuture<>());
@@ -63,7 +66,8 @@ class SoakTest {
         ends.forEach(CompletableFuture::join);
     }
 
-    private static void echo(NexClient client, int method, byte[] message, AtomicLong left, CompletableFuture<Void> end) {
+    private static void echo(
+            NexClient client, int method, byte[] message, AtomicLong left, CompletableFuture<Void> end) {
         if (left.getAndDecrement() <= 0) {
             end.complete(null);
             return;
@@ -81,14 +85,16 @@ class SoakTest {
         List<Footprint> footprints = new ArrayList<>();
         for (long pid : pids) {
             Footprint footprint = Footprint.of(server, pid);
-            System.out.println("after " + calls + " calls, " + (footprints.isEmpty() ? "front " : "worker ") + footprint);
+            System.out.println(
+                    "after " + calls + " calls, " + (footprints.isEmpty() ? "front " : "worker ") + footprint);
             footprints.add(footprint);
         }
         return footprints;
     }
 
     private static long diskKib(TestServer server) {
-        var du = server.sandbox().start(Map.of(), List.of("du", "-sk", server.state().root().toString()));
+        var du = server.sandbox()
+                .start(Map.of(), List.of("du", "-sk", server.state().root().toString()));
         du.exitCode();
         long kib = Long.parseLong(du.out().split("\\s")[0]);
         System.out.println("state directory: " + kib + " KiB");
