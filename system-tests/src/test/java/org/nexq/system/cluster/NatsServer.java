@@ -1,6 +1,9 @@
 package org.nexq.system.cluster;
 
+import io.nats.client.NKey;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.Map;
 import org.nexq.system.harness.Command;
@@ -19,27 +22,72 @@ final class NatsServer implements AutoCloseable {
 
     NatsServer() {
         Path key = sandbox.directory().resolve("key.pem");
-        sandbox.start(Map.of(), List.of(
-                        Tools.require("openssl").toString(), "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=nats",
-                        "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key.toString(), "-out", certificate.toString()))
+        sandbox.start(
+                        Map.of(),
+                        List.of(
+                                Tools.require("openssl").toString(),
+                                "req",
+                                "-x509",
+                                "-newkey",
+                                "rsa:2048",
+                                "-nodes",
+                                "-subj",
+                                "/CN=nats",
+                                "-addext",
+                                "subjectAltName=IP:127.0.0.1",
+                                "-keyout",
+                                key.toString(),
+                                "-out",
+                                certificate.toString()))
                 .succeeds();
         config = sandbox.write("nats.conf", """
                 listen: "127.0.0.1:%d"
                 max_payload: 16384
-                authorization { user: nexq, password: open-sesame }
+                authorization { users: [{user: nexq, password: open-sesame}, {nkey: %s}] }
                 tls { cert_file: "%s", key_file: "%s", timeout: 30 }
-                """.formatted(port, certificate, key));
+                """.formatted(port, makeUserKey(), certificate, key));
         start();
     }
 
     String[] settings() {
         return new String[] {
-            "cluster.nats=tls://127.0.0.1:" + port, "cluster.user=nexq", "cluster.password=open-sesame", "cluster.tls-ca-file=" + certificate
+            "cluster.nats=tls://127.0.0.1:" + port,
+            "cluster.user=nexq",
+            "cluster.password=open-sesame",
+            "cluster.tls-ca-file=" + certificate
         };
     }
 
+    /** In place of the password. A server with no operator checks the key's signature and ignores the JWT. */
+    String[] keySettings() {
+        return new String[] {
+            "cluster.user=",
+            "cluster.password=",
+            "cluster.credentials-file=" + sandbox.directory().resolve("user.creds")
+        };
+    }
+
+    private String makeUserKey() {
+        try {
+            NKey user = NKey.createUser(null);
+            sandbox.write("user.creds", """
+                    -----BEGIN NATS USER JWT-----
+                    unused
+                    ------END NATS USER JWT------
+
+                    -----BEGIN USER NKEY SEED-----
+                    %s
+                    ------END USER NKEY SEED------
+                    """.formatted(new String(user.getSeed())));
+            return new String(user.getPublicKey());
+        } catch (IOException | GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
     void start() {
-        process = sandbox.start(Map.of(), List.of(Tools.require("nats-server").toString(), "--config", config.toString()));
+        process = sandbox.start(
+                Map.of(), List.of(Tools.require("nats-server").toString(), "--config", config.toString()));
         Waiting.until("NATS is ready", () -> process.err().contains("Server is ready"));
     }
 

@@ -1,9 +1,11 @@
 package org.nexq.system.cluster;
 
 import java.io.IOException;
+import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -23,8 +25,6 @@ import org.nexq.system.harness.Sandbox;
 import org.nexq.system.harness.ServerBuilder;
 import org.nexq.system.harness.TestServer;
 import org.nexq.system.harness.Waiting;
-import java.net.URI;
-import java.sql.Connection;
 
 /** Three nodes on loopback with their own PostgreSQL and NATS. The last node reaches PostgreSQL by a cable. */
 final class TestCluster implements AutoCloseable {
@@ -43,7 +43,9 @@ final class TestCluster implements AutoCloseable {
         cable = new Cable(port);
         for (String name : List.of("a", "b", "c")) {
             ServerBuilder builder = node(name);
-            if (name.equals("c")) {
+            if (name.equals("b")) {
+                builder.set(nats.keySettings());
+            } else if (name.equals("c")) {
                 builder.set("store.url=" + url.replace(":" + port + "/", ":" + cable.port() + "/"));
             }
             adjust.accept(builder);
@@ -53,7 +55,9 @@ final class TestCluster implements AutoCloseable {
 
     /** Starts the nodes at the same moment, so that they race to join and to migrate. */
     void start() {
-        nodes.stream().map(node -> CompletableFuture.runAsync(node::run, task -> new Thread(task).start())).toList()
+        nodes.stream()
+                .map(node -> CompletableFuture.runAsync(node::run, task -> new Thread(task).start()))
+                .toList()
                 .forEach(CompletableFuture::join);
         awaitWhole();
     }
@@ -72,8 +76,12 @@ final class TestCluster implements AutoCloseable {
 
     void awaitWhole() {
         for (TestServer node : nodes) {
-            node.awaitStatus("it sees three ready nodes", status -> status.nodes().stream().map(FrontStatus.Node::state).toList()
-                    .equals(List.of("ready", "ready", "ready")));
+            node.awaitStatus(
+                    "it sees three ready nodes",
+                    status -> status.nodes().stream()
+                            .map(FrontStatus.Node::state)
+                            .toList()
+                            .equals(List.of("ready", "ready", "ready")));
         }
     }
 
@@ -84,7 +92,9 @@ final class TestCluster implements AutoCloseable {
     /** Takes a ticket from the next node, and opens this one with it. */
     NexClient loginOn(int node) {
         AccountsFile.Entry account = TestServer.account(newAccount());
-        return nodes.get((node + 1) % nodes.size()).connector().secureAddress(nodes.get(node).secureAddress())
+        return nodes.get((node + 1) % nodes.size())
+                .connector()
+                .secureAddress(nodes.get(node).secureAddress())
                 .login(account.name(), account.password());
     }
 
@@ -92,17 +102,21 @@ final class TestCluster implements AutoCloseable {
         ByteBuffer body = ByteBuffer.allocate(parameters.length * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
         body.asLongBuffer().put(parameters);
         byte[] reply = client.call(LedgerPlugin.PROTOCOL, method, body.array());
-        return reply.length == 0 ? 0 : ByteBuffer.wrap(reply).order(ByteOrder.LITTLE_ENDIAN).getLong();
+        return reply.length == 0
+                ? 0
+                : ByteBuffer.wrap(reply).order(ByteOrder.LITTLE_ENDIAN).getLong();
     }
 
     /** Waits until one player's node knows of another, and returns that one's connection id. */
     static long awaitFound(NexClient asker, NexClient sought) {
-        return Waiting.patiently("the directory has the player").ignoreException(NexException.class)
+        return Waiting.patiently("the directory has the player")
+                .ignoreException(NexException.class)
                 .until(() -> call(asker, LedgerPlugin.FIND, sought.pid()), id -> id != 0);
     }
 
     List<String> column(String query) throws SQLException {
-        try (Connection sql = DriverManager.getConnection(url); ResultSet rows = sql.createStatement().executeQuery(query)) {
+        try (Connection sql = DriverManager.getConnection(url);
+                ResultSet rows = sql.createStatement().executeQuery(query)) {
             List<String> values = new ArrayList<>();
             while (rows.next()) {
                 values.add(rows.getString(1));
@@ -113,7 +127,13 @@ final class TestCluster implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        try (files; postgres; nats; cable; TestServer a = nodes.get(0); TestServer b = nodes.get(1); TestServer c = nodes.get(2)) {
+        try (files;
+                postgres;
+                nats;
+                cable;
+                TestServer a = nodes.get(0);
+                TestServer b = nodes.get(1);
+                TestServer c = nodes.get(2)) {
             Stream.of(a, b, c).forEach(node -> node.supervisor().terminate());
         }
     }

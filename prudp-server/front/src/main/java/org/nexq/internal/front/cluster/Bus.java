@@ -1,5 +1,6 @@
 package org.nexq.internal.front.cluster;
 
+import io.nats.client.AuthenticationException;
 import io.nats.client.Connection;
 import io.nats.client.ErrorListener;
 import io.nats.client.Nats;
@@ -51,6 +52,8 @@ final class Bus implements AutoCloseable {
                         Nats.connect(options(config).errorListener(complaints).build());
                 complaints.connected = true;
                 return new Bus(nats, "nexq.v" + Frame.FORMAT_VERSION + "." + clusterName + ".");
+            } catch (AuthenticationException e) {
+                throw Failure.runtime("Cannot connect to NATS (cluster.nats)", e);
             } catch (IOException e) {
                 // The client's own message repeats the URL, credentials and all.
                 throw Failure.runtime("Cannot connect to NATS (cluster.nats)", new IOException(complaints.last));
@@ -177,7 +180,13 @@ final class Bus implements AutoCloseable {
 
         @Override
         public void exceptionOccurred(Connection connection, Exception exception) {
-            last = String.valueOf(exception.getMessage());
+            Throwable cause = exception;
+            while (cause.getCause() != null) {
+                cause = cause.getCause();
+            }
+            if (cause.getMessage() != null) {
+                last = cause.getMessage();
+            }
             LOG.debug("The NATS connection failed.", exception);
         }
     }

@@ -1,0 +1,159 @@
+"""Three nodes on loopback, with a real NATS and PostgreSQL."""
+
+import collections
+import contextlib
+import os
+import random
+import shutil
+import socket
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import anyio
+import pytest
+from nintendo.nex import authentication, kerberos, nattraversal, rmc
+
+from harness import STOCK_PLUGINS, Diagnostics, Server, authenticate, eventually, free_port, password, require
+from harness.lobbies import DISCONNECTED, HOST_CHANGED, JOINED, OWNER_CHANGED, Lobbies, at_once, crowd, heard
+from harness.system import wait_until
+
+
+@pytest.fixture(scope="module")
+def nats():
+    program = shutil.which("nats-server", path=os.environ["PATH"] + os.pathsep + "/usr/sbin")
+    require(program, "nats-server is not installed")
+    port = free_port()
+
+    def listening():
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    with subprocess.Popen([program, "--addr", "127.0.0.1", "--port", str(port)], stderr=subprocess.DEVNULL) as process:
+        try:
+            wait_until(listening, "NATS")
+            yield f"nats://127.0.0.1:{port}"
+        finally:
+            process.kill()
+
+
+@pytest.fixture(scope="module")
+def nodes(tmp_path_factory, watched, postgres, nats):
+    directory = tmp_path_factory.mktemp("cluster")
+    (directory / "secret").write_bytes(os.urandom(32))
+    shared = {
+        "game.key-derivation": "salted",
+        "store.url": postgres.new_database(),
+        "cluster.nats": nats,
+        "cluster.secret-file": str(directory / "secret"),
+    }
+    servers = [
+        Server(directory / name, plugins=STOCK_PLUGINS, config=shared | {"cluster.node": name}) for name in "abc"
+    ]
+    with contextlib.ExitStack() as running:
+        with ThreadPoolExecutor() as threads:
+            list(threads.map(lambda server: running.enter_context(watched(server)), servers))
+        yield servers
+
+
+async def settle(nodes, online):
+    """Waits until the first node sees that all are ready, each with so many players."""
+
+    async def settled():
+        seen = (await anyio.to_thread.run_sync(nodes[0].status))["nodes"]
+        return [(node["state"], node["online"]) for node in seen] == [("ready", count) for count in online]
+
+    await eventually(settled)
+
+
+def node_of(nodes, who):
+    return [node.secure_port for node in nodes].index(who.client.remote_address()[1])
+
+
+async def one_on_each(nodes, people):
+    """Logs three players in at the first node, which hands out the least loaded."""
+    players = []
+    for index in range(3):
+        await settle(nodes, [1] * index + [0] * (3 - index))
+        players += await people.add(nodes[0])
+    assert [node_of(nodes, who) for who in players] == [0, 1, 2]
+    return players
+
+
+async def test_players_of_three_nodes_share_a_lobby_and_probe_each_other(nodes):
+    async with crowd() as people:
+        host, *guests = players = await one_on_each(nodes, people)
+        assert len({who.connection_id for who in players}) == 3
+        [gid] = {(await Lobbies(who).auto_match(1)).id for who in players}
+        assert await heard(host, 2) == [(JOINED, who.pid, gid, who.pid) for who in guests]
+
+        for guest in guests:
+            urls = await Lobbies(guest).basic.get_session_urls(gid)
+            assert {url["RVCID"] for url in urls} == {host.connection_id}
+            await nattraversal.NATTraversalClient(guest.client).request_probe_initiation_ext(urls, guest.public_url)
+            probe = await host.probes.next()
+            assert repr(probe) == repr(guest.public_url)
+            await nattraversal.NATTraversalClient(host.client).request_probe_initiation_ext([probe], host.public_url)
+            assert repr(await guest.probes.next()) == repr(host.public_url)
+
+
+async def test_matching_on_all_nodes_at_once_over_fills_nothing(nodes):
+    async with crowd() as people:
+        players = await people.add(nodes[0], 60)
+        assert {node_of(nodes, who) for who in players} == {0, 1, 2}
+        seats = collections.defaultdict(list)
+        for lobby in await at_once(players, lambda who: Lobbies(who).auto_match(2)):
+            seats[lobby.id].append(lobby.num_participants)
+        assert [sorted(counts) for counts in seats.values()] == [[1, 2, 3, 4]] * 15
+        assert [lobby.num_participants for lobby in await Lobbies(players[0]).browse(2)] == [4] * 15
+
+
+async def test_a_connect_that_one_node_accepted_is_refused_by_another(nodes):
+    a, b, c = nodes
+    pid, settings = a.new_pid(), a.client_settings()
+    async with authenticate(a) as client:
+        reply = await authentication.AuthenticationClient(client).login(str(pid))
+    key = kerberos.KeyDerivationNew(1, 1).derive_key(password(pid).encode(), pid)
+    credentials = kerberos.Credentials(kerberos.ClientTicket.decrypt(reply.ticket, key, settings), pid, 1)
+
+    def connect(node):
+        # The same challenge makes the same CONNECT payload.
+        random.seed(1)
+        return rmc.connect(settings, "127.0.0.1", node.secure_port, 1, None, credentials)
+
+    async def replay():
+        with contextlib.suppress(Exception):
+            async with connect(c) as client:
+                served.append(await Diagnostics(client).who_am_i())
+
+    served = []
+    await eventually(lambda: c.metric("nexq_directory_entries") == 0)
+    async with connect(b) as first:
+        assert (await Diagnostics(first).who_am_i()).pid == pid
+        await eventually(lambda: c.metric("nexq_directory_entries") > 0)
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(replay)
+            await eventually(lambda: c.metric('nexq_connections_closed_total{reason="replayed"}') == 1)
+            tasks.cancel_scope.cancel()
+        assert served == []
+        assert await Diagnostics(first).echo(b"still here") == b"still here"
+    random.seed()
+
+
+async def test_the_players_of_a_killed_node_leave_their_lobbies_and_come_back_elsewhere(nodes):
+    async with crowd() as people:
+        third, heir, owner = await one_on_each(nodes, people)
+        [gid] = {(await Lobbies(who).auto_match(3)).id for who in (owner, heir, third)}
+
+        nodes[2].kill()
+        killed = time.monotonic()
+        people.vanish(owner)
+        migration = [(OWNER_CHANGED, owner.pid, gid, heir.pid), (HOST_CHANGED, owner.pid, gid, 0)]
+        assert await heard(heir, 3) == [*migration, (DISCONNECTED, owner.pid, gid, owner.pid)]
+        print(f"The lobby had a new owner {time.monotonic() - killed:.1f} s after the kill.")
+        assert await heard(third, 2) == migration
+        assert await Lobbies(third).participants(gid) == [heir.pid, third.pid]
+
+        [back] = await people.add(nodes[1], pids=[owner.pid])
+        lobby = await Lobbies(back).auto_match(3)
+        assert (lobby.id, lobby.owner, lobby.num_participants) == (gid, heir.pid, 3)
