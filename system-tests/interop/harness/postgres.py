@@ -45,6 +45,14 @@ class Postgres:
         self._run("createdb", "--host=127.0.0.1", f"--port={self.port}", "--username=nexq", name)
         return f"jdbc:postgresql://127.0.0.1:{self.port}/{name}?user=nexq"
 
+    def dump(self, url: str) -> str:
+        """Returns a database as SQL, without the comments and commands that depend on pg_dump's version."""
+        lines = self._run("pg_dump", "--inserts", "--no-owner", url.removeprefix("jdbc:")).splitlines(keepends=True)
+        return "".join(line for line in lines if not line.startswith(("--", "\\", "\n")))
+
+    def restore(self, url: str, dump: Path) -> None:
+        self._run("psql", "--set=ON_ERROR_STOP=1", url.removeprefix("jdbc:"), stdin=dump.read_text())
+
     def stop(self) -> None:
         """Ends the server as a crash would: it drops every connection and has to recover from its log."""
         if self._running:
@@ -57,7 +65,8 @@ class Postgres:
         self._run("pg_ctl", "start", "-D", "data", "--log=log")
         self._running = True
 
-    def _run(self, program: str, *arguments: str) -> None:
+    def _run(self, program: str, *arguments: str, stdin: str = "") -> str:
         command = [str(self._bin / program), *arguments]
-        result = subprocess.run(command, cwd=self._directory, user=USER, capture_output=True, text=True)
+        result = subprocess.run(command, cwd=self._directory, user=USER, input=stdin, capture_output=True, text=True)
         assert result.returncode == 0, f"{command} failed:\n{result.stdout}{result.stderr}"
+        return result.stdout
