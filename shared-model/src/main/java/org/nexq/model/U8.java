@@ -11,6 +11,6 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE_USE)
 public @interface U8 {
-    /** If set, this width holds only below that NEX version, and the next wider one from there on. */
+    /** If set, this width holds only below that NEX version, and a wider mark or the Java type's from there on. */
     String before() default "";
 }

@@ -3,7 +3,7 @@ package org.nexq.api;
 import org.nexq.api.store.Sql;
 import org.nexq.model.Encoding;
 
-/** One RMC request. It is valid until its handler returns; what its methods return stays valid. */
+/** One RMC request. Its transaction ends when its handler returns; all else that it gives stays valid. */
 public interface Call {
     /** Returns who is calling. */
     Caller caller();

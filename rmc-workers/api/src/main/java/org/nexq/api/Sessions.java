@@ -10,7 +10,8 @@ import org.nexq.model.StationUrl;
  * <em>online</em> while they have a secure connection.
  *
  * <p>A look-up waits for the front, and shows the running handler's own station URLs and attributes. A write does not
- * wait, and is dropped if its connection has ended. Safe on any thread.
+ * wait, and is dropped if its connection has ended. A connection whose entry outgrows {@code limits.session-bytes} or
+ * {@code limits.topics-per-connection} is disconnected. Safe on any thread.
  */
 public interface Sessions {
     /** Returns the number of players who are online. */

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.store.Migration;
 import org.nexq.api.store.SqlDialect;
@@ -48,7 +49,10 @@ public final class Store implements AutoCloseable {
     /** Runs those of a plugin's steps that this database has not seen. */
     public void migrate(String plugin, List<Migration> steps) {
         if (!steps.isEmpty()) {
-            new Migrator(plugin, steps, dialect()).migrate(database());
+            asTheServer(() -> {
+                new Migrator(plugin, steps, dialect()).migrate(database());
+                return plugin;
+            });
         }
     }
 
@@ -78,7 +82,22 @@ public final class Store implements AutoCloseable {
 
     Database database() {
         Database open = database;
-        return open != null ? open : open();
+        return open != null ? open : asTheServer(this::open);
+    }
+
+    /**
+     * A handler's thread has its plugin's context class loader, in which the store's libraries would look for their
+     * parts.
+     */
+    private static <T> T asTheServer(Supplier<T> work) {
+        Thread thread = Thread.currentThread();
+        ClassLoader before = thread.getContextClassLoader();
+        thread.setContextClassLoader(Store.class.getClassLoader());
+        try {
+            return work.get();
+        } finally {
+            thread.setContextClassLoader(before);
+        }
     }
 
     private synchronized Database open() {

@@ -3,11 +3,17 @@ package org.nexq.internal.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import java.util.logging.StreamHandler;
 import org.junit.jupiter.api.Test;
 import org.nexq.api.store.StoreException;
 
@@ -17,6 +23,26 @@ class SqliteStoreTest extends StoreContract {
     @Override
     String newDatabase() {
         return "jdbc:sqlite:" + directory.resolve("store" + ++databases + ".db");
+    }
+
+    @Test
+    void aPluginsContextClassLoaderDoesNotSendTheLibrariesLogsAstray() throws Exception {
+        Logger flyway = Logger.getLogger("org.flywaydb");
+        ByteArrayOutputStream astray = new ByteArrayOutputStream();
+        StreamHandler handler = new StreamHandler(astray, new SimpleFormatter());
+        flyway.addHandler(handler);
+        try (Store fresh = new Store(null, directory.resolve("jobs.db"), 1, Duration.ofSeconds(30))) {
+            FutureTask<Boolean> claim = new FutureTask<>(() -> fresh.claim("job", Duration.ofHours(1)));
+            Thread job = new Thread(claim);
+            job.setContextClassLoader(ClassLoader.getPlatformClassLoader());
+            job.start();
+
+            assertThat(claim.get()).isTrue();
+            handler.flush();
+            assertThat(astray.toString(StandardCharsets.UTF_8)).doesNotContain("flywaydb");
+        } finally {
+            flyway.removeHandler(handler);
+        }
     }
 
     @Test
