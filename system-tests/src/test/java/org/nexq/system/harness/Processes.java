@@ -7,7 +7,7 @@ import java.io.UncheckedIOException;
 public final class Processes {
     private Processes() {}
 
-    /** Sends a signal such as {@code STOP}, to a process group if the pid is negative, and returns whether the process was there to take it. */
+    /** Sends a signal such as {@code STOP}, and returns whether anyone took it. A negative pid is a process group. */
     public static boolean signal(long pid, String name) {
         try {
             return new ProcessBuilder("sh", "-c", "kill -s " + name + " -- " + pid)

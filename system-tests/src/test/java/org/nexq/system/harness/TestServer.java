@@ -55,6 +55,7 @@ public final class TestServer implements AutoCloseable {
     private final List<Command> serving = new CopyOnWriteArrayList<>();
     private final StateDirectory state;
     private final Path configFile;
+    private final boolean tracksLeaks;
     private @Nullable Config config;
     private @Nullable Command supervisor;
 
@@ -63,7 +64,8 @@ public final class TestServer implements AutoCloseable {
         builder.jars.forEach(this::deploy);
         allowErrors(builder.expectedErrors.toArray(String[]::new));
         environment = new HashMap<>(builder.environment);
-        if (!builder.atFullSpeed) {
+        tracksLeaks = !builder.atFullSpeed;
+        if (tracksLeaks) {
             environment.merge(
                     "NEXQ_OPTS",
                     "-Dio.netty.leakDetection.level=paranoid -XX:TieredStopAtLevel=1",
@@ -249,6 +251,9 @@ public final class TestServer implements AutoCloseable {
     @Override
     public void close() {
         try (sandbox) {
+            if (tracksLeaks && serving.stream().anyMatch(Command::isAlive)) {
+                Leaks.bringToLight(this);
+            }
             serving.forEach(Command::terminate);
             serving.forEach(Command::exitCode);
             sandbox.killCommands();

@@ -130,7 +130,11 @@ class OperatorTest {
 
     @Test
     void aSecondServerIsRefusedTheStateDirectory() {
-        assertThat(server.nexq("run").exitsWith(1).err().lines())
+        assertThat(server.sandbox()
+                        .nexq("run", "--dir", server.state().toString())
+                        .exitsWith(1)
+                        .err()
+                        .lines())
                 .singleElement()
                 .asString()
                 .contains(server.state() + " is in use");
@@ -143,7 +147,7 @@ class OperatorTest {
         arguments.addAll(List.of("echo", "--connections=10", "--rate=500", "--warm-up=0s", "--time=1s", "--json"));
 
         long calls = json(server.nexq("bench", arguments.toArray(String[]::new)))
-                .get("calls")
+                .get("total_calls")
                 .asLong();
 
         Metrics metrics = server.metrics();

@@ -52,8 +52,13 @@ public final class InitCommand implements Callable<Integer> {
         }
         System.out.println("Wrote " + file + (newAccounts ? " and " + accounts : "") + ".");
         System.out.println("Put in your game's access key and NEX version, then start it with: nexq run"
-                + (file.equals(ConfigOptions.DEFAULT_FILE) ? "" : " --config " + file));
+                + (file.equals(ConfigOptions.DEFAULT_FILE) ? "" : " --config " + quoted(file)));
         return 0;
+    }
+
+    private static String quoted(Path path) {
+        String text = path.toString();
+        return text.matches("[\\w./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
     }
 
     private Preset chosenPreset() {

@@ -41,14 +41,14 @@ public final class TopCommand implements Callable<Integer> {
                 .orElseThrow(() -> Failure.usage("--interval must be a time of 100ms or more, such as 2s."))
                 .toMillis();
         RunningServer server = new RunningServer(dir.existing());
-        List<Line> first = frame(server);
+        frame(server); // Rates need an earlier snapshot.
         if (once || !Screen.isAvailable()) {
             Thread.sleep(pauseMs);
             frame(server).forEach(line -> System.out.println(line.text()));
             return 0;
         }
         Screen screen = new Screen();
-        screen.draw(first);
+        screen.draw(List.of(new Line(Line.Tone.PLAIN, "Measuring...")));
         while (true) {
             Thread.sleep(pauseMs);
             try {

@@ -133,7 +133,7 @@ final class TopReport {
                     note.topic() == FrontStatus.Note.Topic.ERROR ? Tone.WARNING : Tone.PLAIN,
                     Figures.age(Math.max(0, System.currentTimeMillis() - note.atMs())),
                     note.topic().name().toLowerCase(Locale.ROOT),
-                    (note.count() > 1 ? note.count() + "x " : "") + note.text());
+                    (note.count() > 1 ? "(logged " + note.count() + " times) " : "") + note.text());
         }
         return notes.isEmpty() ? List.of() : table.lines();
     }

@@ -11,6 +11,9 @@ const TONES = {
 let points = [];
 let rangeSeconds = 300;
 
+/** A young server's history fills the charts, rather than their last corner. */
+const spanSeconds = () => Math.min(rangeSeconds, Math.max(60, (points.at(-1)?.at_ms - points[0]?.at_ms) / 1000 || 0));
+
 const byId = id => document.getElementById(id);
 const colour = name => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 const digits = value => String(Number(value.toPrecision(3)));
@@ -86,11 +89,11 @@ class Chart {
       padding: [12, 8, 0, 0],
       legend: {show: false},
       cursor: {y: false, drag: {x: false, y: false}, sync: {key: "all"}},
-      scales: {x: {range: (plot, min, max) => [max - rangeSeconds, max]}, y: fromZero, own: fromZero},
+      scales: {x: {range: (plot, min, max) => [max - spanSeconds(), max]}, y: fromZero, own: fromZero},
       axes: [
         {...axis, size: 26, space: 70, grid: {show: false}, values: (plot, ticks) => ticks.map(Chart.tick)},
         {
-          ...axis, size: 50, space: 34, grid: {stroke: () => colour("line"), width: 1},
+          ...axis, size: 54, space: 26, grid: {stroke: () => colour("line"), width: 1},
           values: (plot, ticks) => ticks.map(series[0].format),
         },
       ],
@@ -107,7 +110,7 @@ class Chart {
   }
 
   static tick(seconds) {
-    return clock(seconds * 1000).slice(0, rangeSeconds > 60 ? 5 : 8);
+    return clock(seconds * 1000).slice(0, spanSeconds() > 240 ? 5 : 8);
   }
 
   static fade(plot, tone) {
@@ -172,7 +175,7 @@ function drawMethods({methods, pools}) {
     ["In handler", m => time(m.handler_ms)],
     ["Latency p99", m => time(m.p99_ms)],
     ["Calls", m => count(m.calls)],
-  ]);
+  ], m => (m.call_rate + m.running + m.waiting > 0 ? "" : "quiet"));
   const failing = methods.filter(m => m.errors > 0).sort((a, b) => b.error_rate - a.error_rate || b.errors - a.errors);
   table("failing", failing, "No call has failed.", [
     ["<Method", m => m.name],
@@ -213,7 +216,7 @@ function drawNotes(notes) {
   const items = [...notes].sort((a, b) => b.at_ms - a.at_ms).map(note => element("li", "",
     element("time", "quiet", clock(note.at_ms)),
     pill(note.topic.toLowerCase()),
-    element("p", "", note.text, element("span", "quiet", note.count > 1 ? ` ×${count(note.count)}` : ""))));
+    element("p", "", note.text, element("span", "quiet", note.count > 1 ? ` · logged ${count(note.count)} times` : ""))));
   show("notes", ...(items.length ? items : [element("li", "empty", "Nothing has happened yet.")]));
 }
 
