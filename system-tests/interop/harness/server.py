@@ -100,10 +100,12 @@ class Server:
         """Starts, or starts again on the same state, and waits for the `ready` line."""
         launcher = DISTRIBUTION / "bin/nexq"
         assert launcher.exists(), f"{launcher} is missing: build it with `mvn package -DskipTests`"
+        options = os.environ.get("NEXQ_OPTS", "") + " -Dio.netty.leakDetection.level=paranoid"
+        environment = os.environ | {"NEXQ_OPTS": options}
         output = self.directory / "stdout.log"
         with output.open("wb") as stdout, (self.directory / "stderr.log").open("ab") as stderr:
             arguments = ["run", "--dir", self.state, "--workers", self.workers, *self._configure()]
-            process = subprocess.Popen([launcher, *map(str, arguments)], stdout=stdout, stderr=stderr)
+            process = subprocess.Popen([launcher, *map(str, arguments)], stdout=stdout, stderr=stderr, env=environment)
         self.process = process
         try:
             wait_until(lambda: "\nready" in "\n" + output.read_text() or process.poll() is not None, "`ready`")
@@ -125,13 +127,25 @@ class Server:
         if self.process is None:
             return
         pids = self.pids()
+        if self.preset == "switch" or "hpp-port" in self.config["listen"]:
+            self._provoke_leak_reports(pids)
         self.process.terminate()
         try:
             code = self.process.wait(60)
             assert not set(pids) & set(living()), "nexq run left processes behind"
             assert code == 0, f"nexq run exited with {code}:\n{self.log()}"
+            assert "LEAK:" not in self.log(), self.log()
         finally:
             self._kill(pids)
+
+    def _provoke_leak_reports(self, pids: list[int]) -> None:
+        """Netty reports a leaked buffer only after a collection and a later allocation."""
+        for pid in pids:
+            with contextlib.suppress(OSError):
+                if "front" in Path(f"/proc/{pid}/cmdline").read_text().split("\0"):
+                    jcmd = Path(f"/proc/{pid}/exe").resolve().with_name("jcmd")
+                    subprocess.run([jcmd, str(pid), "GC.run"], capture_output=True, timeout=60)
+                    self.is_ready()
 
     def kill(self) -> None:
         """Ends every process at once with SIGKILL."""

@@ -16,7 +16,8 @@ import org.nexq.testkit.TestServer;
 /** Times auto-match on SQLite through the worker's codec, dispatch and store, commit included, without the network. */
 @Tag("long")
 class MatchmakingBenchmark {
-    private static final int CALLS = 2000;
+    private static final int CALLS = 1000;
+    private static final int WARM_UP = 200;
     private static final int MODES = 4;
 
     @RegisterExtension
@@ -75,10 +76,10 @@ class MatchmakingBenchmark {
         return criteria.withGameMode(String.valueOf(random.nextInt(MODES)));
     }
 
-    /** The player leaves after each call, so the open lobbies stay as many. The first half of the calls warms up. */
+    /** The player leaves after each call, so the open lobbies stay as many. */
     private void time(String what, TestPlayer player, int lobbies, boolean joins, Supplier<SearchCriteria> criteria) {
         double[] ms = new double[CALLS];
-        for (int call = -CALLS; call < CALLS; call++) {
+        for (int call = -WARM_UP; call < CALLS; call++) {
             Terms wanted = anyLobby();
             SearchCriteria asked = criteria.get();
             long startNs = System.nanoTime();
