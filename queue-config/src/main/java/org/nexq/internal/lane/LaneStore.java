@@ -90,8 +90,9 @@ public final class LaneStore implements AutoCloseable {
 
     public List<Metric> metrics() {
         return List.of(
-                Metric.gauge("nexq_queue_disk_bytes", "What all lanes take on disk, history included.", usedBytes()),
-                Metric.gauge("nexq_queue_disk_limit_bytes", "The setting queue.max-bytes.", limits.maxBytes()),
+                Metric.gauge("nexq_queue_disk_bytes", "What all lanes take on disk, history included.", (double)
+                        usedBytes()),
+                Metric.gauge("nexq_queue_disk_limit_bytes", "The setting queue.max-bytes.", (double) limits.maxBytes()),
                 Metric.gauge("nexq_queue_disk_full", "1 while a full disk causes refusals.", diskFull ? 1 : 0));
     }
 

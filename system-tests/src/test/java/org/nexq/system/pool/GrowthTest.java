@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.nexq.system.pool.Attempt.OK;
 
 import java.time.Duration;
+import java.time.Instant;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.nexq.system.harness.TestServer;
@@ -16,6 +17,7 @@ class GrowthTest {
         try (TestServer server = AutoscalingTest.server().atFullSpeed().start();
                 Crowd crowd = new Crowd(server, 3 * AutoscalingTest.THREADS)) {
             long first = server.workerPids().get(0);
+            Instant step = Instant.now();
             long stepNs = System.nanoTime();
             Crowd.Calling calling = AutoscalingTest.block(crowd);
             server.awaitStatus("the pool has grown", status -> status.workers().size() == 2);
@@ -27,6 +29,7 @@ class GrowthTest {
                     .findFirst()
                     .orElseThrow()
                     .startNs();
+            System.out.println(server.awaitLog("Pool default grows") + " (the step was at " + step + ")");
             Duration taken = Duration.ofNanos(servingNs - stepNs);
             System.out.println("the second worker ran its first call " + taken.toMillis() + " ms after the step");
             assertThat(taken).isLessThan(Duration.ofSeconds(5));

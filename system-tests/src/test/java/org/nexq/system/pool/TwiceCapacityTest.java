@@ -15,28 +15,40 @@ import org.nexq.system.harness.TestServer;
 /** A benchmark: it needs a machine that does nothing else. */
 @Tag("long")
 class TwiceCapacityTest {
-    private static final int CLIENTS = 200;
+    private static final int CLIENTS = 100;
+    private static final int WORKERS = 2;
+    private static final int THREADS = 16;
     private static final Duration STEP = Duration.ofSeconds(4);
     private static final Duration OVERLOAD = Duration.ofSeconds(Long.getLong("seconds", 12));
 
     @ParameterizedTest(name = "{0}")
     @CsvSource({"short of threads, " + Witness.SLEEP + ", 16", "short of cores, " + Witness.BURN + ", 1"})
     void atTwiceItsCapacityTheServerKeepsItsRateAndItsMemory(String limit, int method, int ms) throws IOException {
-        try (TestServer server = Crowd.server().workers(2).set("workers.threads=16").atFullSpeed().start();
+        try (TestServer server = Crowd.server()
+                        .workers(WORKERS)
+                        .set("workers.threads=" + THREADS)
+                        .atFullSpeed()
+                        .start();
                 Crowd crowd = new Crowd(server, CLIENTS)) {
-            double best = Math.max(capacity(crowd, method, ms), capacity(crowd, method, ms));
+            // A measured capacity can be too low, and twice that no overload. This one cannot be exceeded.
+            int atOnce = method == Witness.BURN
+                    ? Math.min(Runtime.getRuntime().availableProcessors(), WORKERS * THREADS)
+                    : WORKERS * THREADS;
+            double offered = 2 * atOnce * 1000.0 / ms;
+            double bestBefore = capacity(crowd, method, ms);
 
-            List<Attempt> attempts = offer(crowd, method, ms, 2 * best, OVERLOAD);
+            List<Attempt> attempts = offer(crowd, method, ms, offered, OVERLOAD);
             Footprint halfway = Footprint.of(server, server.frontPid());
             long fromNs = System.nanoTime();
-            attempts.addAll(offer(crowd, method, ms, 2 * best, OVERLOAD));
+            attempts.addAll(offer(crowd, method, ms, offered, OVERLOAD));
             long untilNs = System.nanoTime();
             Footprint atTheEnd = Footprint.of(server, server.frontPid());
 
             double kept = successesPerSecond(attempts, fromNs, untilNs);
+            double best = Math.max(bestBefore, capacity(crowd, method, ms));
             System.out.printf(
-                    "%s: best %.0f/s; at twice that %.0f/s (%.0f%%), %s%n  front halfway %s%n  front at the end %s%n",
-                    limit, best, kept, 100 * kept / best, Crowd.tally(attempts), halfway, atTheEnd);
+                    "%s: best %.0f/s; offered %.0f/s, served %.0f/s (%.0f%%), %s%n  front halfway %s%n  front at the end %s%n",
+                    limit, best, offered, kept, 100 * kept / best, Crowd.tally(attempts), halfway, atTheEnd);
             assertThat(Crowd.tally(attempts)).containsOnlyKeys(Attempt.OK, Attempt.REFUSED);
             assertThat(kept).isGreaterThanOrEqualTo(0.8 * best);
             assertThat(atTheEnd.liveKib()).isLessThan(halfway.liveKib() + 2 * 1024);
@@ -47,8 +59,8 @@ class TwiceCapacityTest {
     /** The rate when every client sends its next call as soon as it has an answer. */
     private static double capacity(Crowd crowd, int method, int ms) {
         long fromNs = System.nanoTime();
-        Crowd.Calling calling =
-                Crowd.keepCalling(crowd.clients, 1, Duration.ZERO, (client, random) -> Attempt.send(client, method, ms));
+        Crowd.Calling calling = Crowd.keepCalling(
+                crowd.clients, 1, Duration.ZERO, (client, random) -> Attempt.send(client, method, ms));
         sleepUntil(fromNs + STEP.toNanos());
         long untilNs = System.nanoTime();
         return successesPerSecond(calling.stop(), fromNs, untilNs);
