@@ -153,7 +153,10 @@ async def test_a_friends_server_lets_guests_in_and_checks_tokens_at_registration
     server = start("friends", config={"settings.auth": auth})
     common.DataHolder.register(secure.NintendoLoginData, "NintendoLoginData")
 
-    async with backend.connect(server.client_settings(), "127.0.0.1", server.auth_port) as auth, auth.login_guest() as guest:
+    async with (
+        backend.connect(server.client_settings(), "127.0.0.1", server.auth_port) as auth,
+        auth.login_guest() as guest,
+    ):
         assert (await Diagnostics(guest).who_am_i()).pid == 100
 
     data = secure.NintendoLoginData()
