@@ -103,7 +103,7 @@ def garbage(server: Server, scale: Scale) -> Figures:
 
 
 def crowd(server: Server, scale: Scale) -> Figures:
-    """All the clients take turns, a thousand at a time. A generator has only so many files and ports, so it takes six."""
+    """All the clients take turns, a thousand at a time. One generator would run out of files and ports."""
     clients = round(100_000 * scale.clients)
     options = [
         [

@@ -14,13 +14,15 @@ final class Call {
     private static final int ECHO_BLOCKING = 9;
 
     final int method;
-    private final ByteBuffer parameters;
+    private final byte[] parameters;
+    private final ByteBuffer view;
     private final byte[] results;
     private final boolean stamped;
 
     private Call(int method, byte[] parameters, byte[] results, boolean stamped) {
         this.method = method;
-        this.parameters = ByteBuffer.wrap(parameters).order(ByteOrder.LITTLE_ENDIAN);
+        this.parameters = parameters;
+        this.view = ByteBuffer.wrap(parameters).order(ByteOrder.LITTLE_ENDIAN);
         this.results = results;
         this.stamped = stamped;
     }
@@ -31,19 +33,19 @@ final class Call {
     }
 
     static Call sleep(int milliseconds) {
-        return new Call(SLEEP, u32(milliseconds, 0).array(), new byte[0], false);
+        return new Call(SLEEP, u32(milliseconds, 0), new byte[0], false);
     }
 
     static Call fill(int size) {
-        return new Call(FILL, u32(size, 0).array(), counting(size), false);
+        return new Call(FILL, u32(size, 0), counting(size), false);
     }
 
     /** An echo carries its call id, so that the reply to one call cannot pass for another's. */
     byte[] parameters(int callId) {
         if (stamped) {
-            parameters.putInt(Integer.BYTES, callId);
+            view.putInt(Integer.BYTES, callId);
         }
-        return parameters.array();
+        return parameters;
     }
 
     boolean isReply(int callId, byte[] bytes, int offset, int length) {
@@ -54,16 +56,16 @@ final class Call {
 
     /** A NEX Buffer whose bytes count up. */
     private static byte[] counting(int size) {
-        ByteBuffer buffer = u32(size, size);
+        byte[] buffer = u32(size, size);
         for (int i = 0; i < size; i++) {
-            buffer.put((byte) i);
+            buffer[Integer.BYTES + i] = (byte) i;
         }
-        return buffer.array();
+        return buffer;
     }
 
-    private static ByteBuffer u32(int value, int roomAfter) {
-        return ByteBuffer.allocate(Integer.BYTES + roomAfter)
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .putInt(value);
+    private static byte[] u32(int value, int roomAfter) {
+        byte[] bytes = new byte[Integer.BYTES + roomAfter];
+        ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).putInt(value);
+        return bytes;
     }
 }
