@@ -109,8 +109,9 @@ class Crowd:
 
     async def _stay(self, server: Server, pid: int, *, task_status: anyio.abc.TaskStatus[Player]) -> None:
         # One busy Python process plays them all, so each must be patient with the others.
-        settings = server.client_settings({"prudp.resend_timeout": 30 if server.preset == "switch" else 2})
-        settings["prudp.resend_limit"] *= 10
+        settings = server.client_settings({"prudp.resend_timeout": 2, "prudp.resend_limit": 20})
+        if server.preset == "switch":
+            settings["prudp.resend_timeout"] = settings["prudp.ping_timeout"] = 60
         with anyio.CancelScope() as scope:
             async with player(server, pid, settings=settings) as who:
                 self._scopes[id(who)] = scope

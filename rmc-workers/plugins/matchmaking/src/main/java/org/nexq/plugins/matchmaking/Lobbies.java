@@ -41,7 +41,11 @@ final class Lobbies {
                 }
             }
         }
-        admission.requireRoomForAnotherSession(party.pids());
+        if (!settings.leaveOtherSessions()
+                || party.teamGid() != 0
+                || !party.others().isEmpty()) {
+            admission.requireRoomForAnotherSession(party.pids());
+        }
     }
 
     Lobby create(Party party, MatchmakeSession terms) {

@@ -50,9 +50,9 @@ final class Schema {
             CREATE INDEX matchmaking_by_attributes ON matchmaking_sessions
                 (game_mode, attribute0, attribute2, attribute3, attribute4, attribute5, attribute1, %1$s) WHERE matchable;
             CREATE INDEX matchmaking_by_rating ON matchmaking_sessions
-                (game_mode, attribute1, attribute0, attribute2, attribute3, attribute4, attribute5, %1$s) WHERE matchable;
+                (attribute1, game_mode, attribute0, attribute2, attribute3, attribute4, attribute5, %1$s) WHERE matchable;
             CREATE INDEX matchmaking_by_progress ON matchmaking_sessions
-                (game_mode, progress, attribute0, attribute2, attribute3, attribute4, attribute5, %1$s) WHERE matchable;
+                (progress, game_mode, attribute0, attribute2, attribute3, attribute4, attribute5, %1$s) WHERE matchable;
             CREATE INDEX matchmaking_by_owner ON matchmaking_sessions (owner);
             CREATE INDEX matchmaking_friends_only ON matchmaking_sessions (policy) WHERE policy = 98;
             CREATE INDEX matchmaking_by_community ON matchmaking_sessions (attribute0) WHERE system_type = 5;

@@ -110,15 +110,17 @@ final class Search {
                 .list(Candidate.class);
     }
 
-    private Where fitting(String attributePrefix) {
+    private Where fitting(String prefix) {
         Where where = new Where()
-                .and("game_mode", Range.parse(criteria.gameMode()))
+                .and(prefix + "game_mode", Range.parse(criteria.gameMode()))
                 .and("system_type", Range.parse(criteria.systemType()))
                 .and("min_seats", Range.parse(criteria.minParticipants()))
                 .and("max_seats", Range.parse(criteria.maxParticipants()));
         for (int i = 0; i < MatchmakeSession.ATTRIBUTES; i++) {
             if (i != MatchmakeSession.RATING || filtersOnRating) {
-                where.and(attributePrefix + "attribute" + i, Range.parse(criteria.attribute(i)));
+                where.and(
+                        (i == MatchmakeSession.RATING ? "" : prefix) + "attribute" + i,
+                        Range.parse(criteria.attribute(i)));
             }
         }
         if (criteria.referGid() != 0) {

@@ -24,6 +24,10 @@ final class Where {
         if (alternatives.isEmpty()) {
             return this;
         }
+        if (alternatives.size() == 1
+                && alternatives.get(0).low() == alternatives.get(0).high()) {
+            return and(column + " = ?", alternatives.get(0).low());
+        }
         if (alternatives.stream().allMatch(range -> range.low() == range.high())) {
             return and(column + " IN (?)", alternatives.stream().map(Range::low).toList());
         }

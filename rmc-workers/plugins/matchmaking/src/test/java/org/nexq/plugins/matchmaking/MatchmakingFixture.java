@@ -80,7 +80,7 @@ abstract class MatchmakingFixture {
     }
 
     static long create(TestPlayer owner, Terms terms) {
-        return owner.call("CreateMatchmakeSession", AnyData.of(terms.session()), "", 1)
+        return owner.call(Protocols.EXTENSION, 6, AnyData.of(terms.session()), "", 1)
                 .as(Wire.Created.class)
                 .gid();
     }
@@ -96,13 +96,13 @@ abstract class MatchmakingFixture {
     }
 
     static void leave(TestPlayer player, long gid) {
-        player.call("EndParticipation", gid, "");
+        player.call(Protocols.EXT, 1, gid, "");
     }
 
     /** Auto-matches with these criteria, or else with those for sessions like the wanted one, and returns the id. */
     static long match(TestPlayer player, Terms wanted, SearchCriteria... alternatives) {
         List<SearchCriteria> criteria = alternatives.length == 0 ? List.of(wanted.criteria()) : List.of(alternatives);
-        return player.call("AutoMatchmakeWithSearchCriteriaPostpone", criteria, AnyData.of(wanted.session()), "")
+        return player.call(Protocols.EXTENSION, 15, criteria, AnyData.of(wanted.session()), "")
                 .as(AnyData.class)
                 .as(MatchmakeSession.class)
                 .gathering()
