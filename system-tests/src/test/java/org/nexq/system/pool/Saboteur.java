@@ -12,6 +12,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import org.nexq.client.NexClient;
+import org.nexq.internal.control.FrontRequest;
+import org.nexq.internal.control.FrontStatus;
 import org.nexq.system.harness.Processes;
 import org.nexq.system.harness.TestServer;
 import org.nexq.system.harness.Waiting;
@@ -159,8 +161,11 @@ final class Saboteur {
         return pids.get(choice.nextInt(pids.size()));
     }
 
+    /** Asks for no details, whose gathering would hold up the front just before each fault. */
     private List<Long> healthy() {
-        return server.workerPids().stream()
+        return server.ask(new FrontRequest.Status(false), FrontStatus.class).workers().stream()
+                .filter(worker -> worker.state().equals("ready"))
+                .map(FrontStatus.Worker::pid)
                 .filter(pid -> losses.stream().noneMatch(loss -> loss.pid() == pid))
                 .toList();
     }

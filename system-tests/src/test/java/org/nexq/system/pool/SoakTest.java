@@ -18,7 +18,10 @@ import org.nexq.system.harness.TestServer;
 @Tag("long")
 class SoakTest {
     private static final long CALLS = Long.getLong("calls", 20_000_000);
+
+    /** Enough to fill {@code queue.history-bytes}, which takes about 350,000. */
     private static final long FIRST = Long.getLong("first", 1_000_000);
+
     private static final int CLIENTS = 500;
     private static final int DIAGNOSTICS = 96;
     private static final int ECHO = 1;
@@ -26,7 +29,11 @@ class SoakTest {
 
     @Test
     void nothingGrowsAfterTheFirstMillionCalls() throws IOException {
-        try (TestServer server = TestServer.builder().workers(2).atFullSpeed().start();
+        try (TestServer server = TestServer.builder()
+                        .workers(2)
+                        .set("workers.threads=4")
+                        .atFullSpeed()
+                        .start();
                 Crowd crowd = new Crowd(server, CLIENTS)) {
             List<Long> pids = new ArrayList<>(List.of(server.frontPid()));
             pids.addAll(server.workerPids());
