@@ -59,7 +59,7 @@ final class Faults {
         return Metric.counter(
                 "nexq_codec_limit_hits_total",
                 "Requests refused for the length of a list or the depth of nesting.",
-                overLimit.sum());
+                overLimit.doubleValue());
     }
 
     private static String summary(Throwable thrown) {

@@ -90,6 +90,7 @@ record Handler(
     }
 
     /** The way from a wrapper to what it wraps. The last {@code unread} bytes are parameters that it does not declare. */
+    @SuppressWarnings("NullAway") // It does not follow a nullable type argument to the methods of Next.
     private record Proceeding(
             Signature wrapper,
             Handler inner,
