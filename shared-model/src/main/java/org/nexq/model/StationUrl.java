@@ -37,15 +37,27 @@ public final class StationUrl {
     }
 
     /**
-     * Reads a URL as leniently as games write them. A parameter without a value gets the empty one.
+     * Reads a URL as leniently as games write them. A parameter without a value gets the empty one. A NUL ends
+     * the URL: if it were kept, it could hide the parameters that a server adds from a client written in C.
      *
-     * @throws IllegalArgumentException if the text is longer than 1,024 characters
+     * @throws IllegalArgumentException if the text is longer than 1,024 characters, as given or as it would be written
      */
     public static StationUrl parse(String text) {
+        requireShort(text);
+        int nul = text.indexOf(0);
+        StationUrl url = split(nul < 0 ? text : text.substring(0, nul));
+        requireShort(url.toString());
+        return url;
+    }
+
+    private static void requireShort(String text) {
         if (text.length() > MAX_LENGTH) {
             throw new IllegalArgumentException(
                     "a station URL has at most " + MAX_LENGTH + " characters, not " + text.length());
         }
+    }
+
+    private static StationUrl split(String text) {
         int hash = text.indexOf('#');
         String standard = hash < 0 ? text : text.substring(0, hash);
         int schemeEnd = standard.indexOf(":/");
@@ -135,8 +147,9 @@ public final class StationUrl {
     }
 
     private static String plain(String text, String separators) {
-        if (text.chars().anyMatch(c -> separators.indexOf(c) >= 0)) {
-            throw new IllegalArgumentException(Describe.text(text) + " holds one of the separators " + separators);
+        if (text.chars().anyMatch(c -> c == 0 || separators.indexOf(c) >= 0)) {
+            throw new IllegalArgumentException(
+                    Describe.text(text) + " holds a NUL or one of the separators " + separators);
         }
         return text;
     }

@@ -46,6 +46,13 @@ class StationUrlTest {
     }
 
     @Test
+    void whatParsesReadsBackTheSame() {
+        assertThat(StationUrl.parse("udp:/a=1\0;b=2")).hasToString("udp:/a=1");
+        assertThatIllegalArgumentException().isThrownBy(() -> StationUrl.EMPTY.with("a", "1\0"));
+        assertThatIllegalArgumentException().isThrownBy(() -> StationUrl.parse("a".repeat(1024)));
+    }
+
+    @Test
     void anOverlongUrlDoesNotDecode() {
         Encoding encoding = Vectors.nex("3.5");
         byte[] bytes = new NexWriter(encoding).string("a".repeat(1025)).toByteArray();

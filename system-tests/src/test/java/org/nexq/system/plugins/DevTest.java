@@ -49,6 +49,8 @@ class DevTest {
     @Test
     void servesFromOneJvmTakesADebuggerAndReloadsWhenAJarChanges() throws IOException {
         try (TestServer server = TestServer.builder()
+                .plugins("auth", "secure")
+                .set("pools.slow.plugins=[diagnostics]")
                 .plugin("edition", jar("first"))
                 .allowErrors("The reload failed")
                 .prepare()) {
@@ -62,6 +64,9 @@ class DevTest {
 
             try (NexClient ann = server.login(0)) {
                 assertThat(edition(ann)).isEqualTo("first");
+                assertThat(ann.call(96, 1, new byte[4]))
+                        .as("an echo from the pooled plugin")
+                        .hasSize(4);
 
                 server.sandbox().write("plugins/edition.jar", "half a jar");
                 assertThat(server.awaitLog("The reload failed")).contains("edition.jar");

@@ -1,11 +1,16 @@
 package org.nexq.internal.launcher.dev;
 
+import java.nio.file.Files;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.nexq.internal.config.Config;
 import org.nexq.internal.launcher.options.ConfigOptions;
 import org.nexq.internal.launcher.options.DirOption;
 import org.nexq.internal.launcher.process.ConfigSource;
+import org.nexq.internal.launcher.process.Installation;
 import org.nexq.internal.launcher.process.Signals;
 import org.nexq.internal.launcher.supervisor.ControlSocket;
 import org.nexq.internal.launcher.supervisor.Generation;
@@ -41,6 +46,10 @@ public final class DevCommand implements Callable<Integer> {
         ConfigSource source = config.source()
                 .withDefaults("workers.call-timeout=1h", "workers.freeze-timeout=1h")
                 .with("pools={}");
+        List<String> switchedOn = withPooledStockPlugins(config.load());
+        if (!switchedOn.isEmpty()) {
+            source = source.with("plugins=" + switchedOn);
+        }
         StateDirectory state = dir.create();
         try (ControlSocket control = ControlSocket.claim(state)) {
             Generation first = Generation.first(source, state);
@@ -53,6 +62,18 @@ public final class DevCommand implements Callable<Integer> {
             server.run();
         }
         return 0;
+    }
+
+    /** The list of plugins that keeps those which only a pool switches on, or none if the config's own will do. */
+    private static List<String> withPooledStockPlugins(Config config) {
+        List<String> pooled = config.pools().values().stream()
+                .flatMap(pool -> pool.plugins().stream())
+                .filter(name -> !config.plugins().contains(name)
+                        && Files.exists(Installation.stockPlugins().resolve(name + ".jar")))
+                .toList();
+        return pooled.isEmpty()
+                ? pooled
+                : Stream.concat(config.plugins().stream(), pooled.stream()).toList();
     }
 
     private static CompletableFuture<?> answer(Request request, DevServer server) {

@@ -23,7 +23,7 @@ import org.nexq.internal.config.Spelling;
 import org.nexq.internal.process.Failure;
 import org.slf4j.LoggerFactory;
 
-/** The plugins of a server: the stock ones that the config lists, and every jar in the plugin directory. */
+/** The plugins of a server: the stock ones that the config lists or puts in a pool, and every jar in the plugin directory. */
 public final class PluginJars implements AutoCloseable {
     private static final String SERVICE_FILE = "META-INF/services/" + Plugin.class.getName();
     private static final String SUFFIX = ".jar";
@@ -73,7 +73,10 @@ public final class PluginJars implements AutoCloseable {
         Map<String, Path> stock = new LinkedHashMap<>();
         stockJars.forEach(jar -> stock.put(stem(jar), jar));
 
-        List<String> listed = config.plugins().stream().distinct().toList();
+        Stream<String> pooled = config.pools().values().stream().flatMap(pool -> pool.plugins().stream());
+        List<String> listed = Stream.concat(config.plugins().stream(), pooled.filter(stock::containsKey))
+                .distinct()
+                .toList();
         listed.stream().filter(stock::containsKey).map(stock::get).forEach(this::instantiate);
         ownJars.forEach(this::instantiate);
         plugins.sort(Comparator.comparingInt(
@@ -84,13 +87,8 @@ public final class PluginJars implements AutoCloseable {
         listed.forEach(name -> requireKnown("plugins", name, known));
         config.settings().requireOnly(known);
         config.pools()
-                .forEach((pool, members) -> members.plugins().forEach(name -> {
-                    requireKnown("pools." + pool + ".plugins", name, known);
-                    if (!jarByPlugin.containsKey(name)) {
-                        throw Failure.usage(
-                                "pools." + pool + ".plugins names " + name + ", which plugins does not list.");
-                    }
-                }));
+                .forEach((pool, members) ->
+                        members.plugins().forEach(name -> requireKnown("pools." + pool + ".plugins", name, known)));
     }
 
     private void addLoader(Path jar) {
