@@ -133,7 +133,7 @@ async def test_a_connect_that_one_node_accepted_is_refused_by_another(nodes):
         await eventually(lambda: c.metric("nexq_directory_entries") > 0)
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(replay)
-            await eventually(lambda: c.metric('nexq_connections_closed_total{reason="replayed"}') == 1)
+            await eventually(lambda: c.metric('nexq_packets_dropped_total{reason="replayed_connect"}') > 0)
             tasks.cancel_scope.cancel()
         assert served == []
         assert await Diagnostics(first).echo(b"still here") == b"still here"

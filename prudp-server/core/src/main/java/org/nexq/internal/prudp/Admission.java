@@ -50,7 +50,8 @@ final class Admission {
         long now = epochSeconds.getAsLong();
         try {
             ConnectRequest request = ConnectRequest.verify(server.game, serverKey, payload, 0, payload.length, now);
-            if (replays.firstUse(useOf(request), request.expiresEpochSecond(), now)) {
+            long use = useOf(request);
+            if (!server.listener.acceptedElsewhere(use) && replays.firstUse(use, request.expiresEpochSecond(), now)) {
                 return request;
             }
             server.counters.count(Drop.REPLAYED_CONNECT);

@@ -5,6 +5,11 @@ package org.nexq.internal.prudp;
  * {@link Engine#flush}, and may use any connection from there, but not those three methods.
  */
 public interface ConnectionListener {
+    /** Whether another server has accepted the CONNECT with this {@link Connection#ticketUse}, so that it is refused. */
+    default boolean acceptedElsewhere(long ticketUse) {
+        return false;
+    }
+
     void onConnect(Connection connection);
 
     /** A whole message, never empty. The bytes are valid during the call only. */

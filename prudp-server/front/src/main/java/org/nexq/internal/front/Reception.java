@@ -61,6 +61,11 @@ final class Reception implements ConnectionListener {
     }
 
     @Override
+    public boolean acceptedElsewhere(long ticketUse) {
+        return cluster != null && cluster.hasSeen(ticketUse);
+    }
+
+    @Override
     public void onConnect(Connection connection) {
         Entrance entrance = connection.secure() ? Entrance.SECURE : Entrance.AUTH;
         Peer peer = new Peer(
@@ -71,7 +76,7 @@ final class Reception implements ConnectionListener {
                 connection.minorVersion(),
                 connection.address());
         Session session = new Session(peer, System.currentTimeMillis(), connection);
-        CloseReason objection = session.secure() ? objection(session, connection) : null;
+        CloseReason objection = session.secure() ? objection() : null;
         if (objection != null) {
             connection.abort(objection);
             return;
@@ -152,12 +157,12 @@ final class Reception implements ConnectionListener {
                 .with(message.array(), message.bodyOffset(), message.bodyLength());
     }
 
-    private @Nullable CloseReason objection(Session session, Connection connection) {
+    private @Nullable CloseReason objection() {
         if (dispatcher.openEvents() >= MAX_OPEN_EVENTS) {
             LOG.warn("Turning players away: {} events are waiting for workers.", MAX_OPEN_EVENTS);
             return CloseReason.BUFFERS_FULL;
         }
-        return cluster == null ? null : cluster.objection(session, connection.ticketUse());
+        return cluster != null && cluster.lapsed() ? CloseReason.SHUTDOWN : null;
     }
 
     private void publish(Session session) {

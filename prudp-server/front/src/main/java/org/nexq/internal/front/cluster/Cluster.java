@@ -16,7 +16,6 @@ import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.nexq.internal.config.ClusterConfig;
 import org.nexq.internal.config.Config;
 import org.nexq.internal.control.FrontStatus;
@@ -124,12 +123,14 @@ public final class Cluster implements ConnectionIds, AutoCloseable {
         return random.nextInt() >>> 1;
     }
 
-    /** Why a new secure connection must not stay: another node has seen its ticket, or this one has no lease. */
-    public @Nullable CloseReason objection(Session session, long ticketUse) {
-        if (lapsed) {
-            return CloseReason.SHUTDOWN;
-        }
-        return neighbours.firstUse(session, ticketUse, System.nanoTime()) ? null : CloseReason.REPLAYED;
+    /** Whether any node is known to have accepted this CONNECT. */
+    public boolean hasSeen(long ticketUse) {
+        return neighbours.hasSeen(ticketUse);
+    }
+
+    /** Whether this node is without a lease, and so may have no players. */
+    public boolean lapsed() {
+        return lapsed;
     }
 
     /** Tells the other nodes that a session of this one has opened, changed or ended. */

@@ -84,13 +84,14 @@ final class Neighbours {
         }
     }
 
-    /** Says whether a new connection of this node is the first to use its ticket. */
-    boolean firstUse(Session session, long ticketUse, long nowNs) {
-        return tickets.loser(ticketUse, session, nowNs) == 0;
+    boolean hasSeen(long ticketUse) {
+        return tickets.has(ticketUse);
     }
 
     void announce(Session session) {
-        tellAll(present(session));
+        Notice.Present present = present(session);
+        tickets.add(present.ticketUse(), session, System.nanoTime());
+        tellAll(present);
     }
 
     void tellAll(Notice notice) {
@@ -159,7 +160,7 @@ final class Neighbours {
                 session = new Session(peer, present.openedAtMs(), null);
                 neighbour.sessions.put(session.id(), session);
                 directory.add(session);
-                Session replay = directory.byId(tickets.loser(present.ticketUse(), session, nowNs));
+                Session replay = directory.byId(tickets.add(present.ticketUse(), session, nowNs));
                 if (replay != null && replay.local()) {
                     host.abort(replay, CloseReason.REPLAYED);
                 }
@@ -203,7 +204,7 @@ final class Neighbours {
         return sessions;
     }
 
-    private static Notice present(Session session) {
+    private static Notice.Present present(Session session) {
         Connection connection = Objects.requireNonNull(session.connection());
         return new Notice.Present(session.entry(), session.openedAtMs(), connection.ticketUse());
     }

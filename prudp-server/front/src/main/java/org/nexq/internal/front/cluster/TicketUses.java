@@ -16,21 +16,24 @@ final class TicketUses {
 
     private final Map<Long, Use> uses = new LinkedHashMap<>();
 
+    boolean has(long ticketUse) {
+        return uses.containsKey(ticketUse);
+    }
+
     /**
      * Notes a use, and returns the connection that has no right to the ticket, or 0. Two nodes that accept it at the
      * same moment come to the same verdict.
      */
-    long loser(long ticketUse, Session session, long nowNs) {
+    long add(long ticketUse, Session session, long nowNs) {
         Use use = new Use(session.id(), session.openedAtMs(), nowNs);
         Use known = uses.putIfAbsent(ticketUse, use);
         if (known == null || known.connection() == use.connection()) {
             return 0;
         }
-        if (session.local()
-                || Comparator.comparingLong(Use::openedAtMs)
-                                .thenComparingLong(Use::connection)
-                                .compare(known, use)
-                        < 0) {
+        if (Comparator.comparingLong(Use::openedAtMs)
+                        .thenComparingLong(Use::connection)
+                        .compare(known, use)
+                < 0) {
             return use.connection();
         }
         uses.put(ticketUse, use);
