@@ -12,13 +12,6 @@
   <artifactId>nexq-model</artifactId>
   <description>NEX types and their codec, RMC messages, Kerberos and game presets.</description>
 
-  <dependencies>
-    <dependency>
-      <groupId>org.bouncycastle</groupId>
-      <artifactId>bcprov-jdk18on</artifactId>
-    </dependency>
-  </dependencies>
-
   <build>
     <plugins>
       <plugin>

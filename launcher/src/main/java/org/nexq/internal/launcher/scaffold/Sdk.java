@@ -24,7 +24,6 @@ final class Sdk {
     private static final List<String> API_LIBRARIES = List.of("org.jspecify:jspecify", "org.slf4j:slf4j-api");
     /** What the test kit loads. It has no lanes, so it needs no Chronicle. */
     private static final List<String> TESTKIT_LIBRARIES = List.of(
-            "org.bouncycastle:bcprov-jdk18on",
             "com.fasterxml.jackson.core:jackson-databind",
             "com.fasterxml.jackson.dataformat:jackson-dataformat-yaml",
             "ch.qos.logback:logback-classic",
