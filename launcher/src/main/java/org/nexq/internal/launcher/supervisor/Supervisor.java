@@ -28,6 +28,7 @@ import org.slf4j.event.Level;
  */
 public final class Supervisor {
     private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
+    private static final Duration IDLE_TURN = Duration.ofSeconds(1);
     private static final Duration QUIET_TURN = Duration.ofMillis(500);
     private static final Duration BUSY_TURN = Duration.ofMillis(40);
 
@@ -39,6 +40,10 @@ public final class Supervisor {
     private final Reloads reloads;
     private boolean served;
     private boolean stopping;
+    private long calls;
+
+    /** Asking for the status is most of what an idle server does, so it is asked less often then. */
+    private boolean idle;
 
     /** The workers of a front that ended go before any successor starts, which keeps exclusive pools exclusive. */
     private boolean clearingOut;
@@ -66,7 +71,7 @@ public final class Supervisor {
         try {
             while (!stopping) {
                 turn(System.nanoTime(), onReady);
-                await(isChanging() ? BUSY_TURN : QUIET_TURN);
+                await(isChanging() ? BUSY_TURN : idle ? IDLE_TURN : QUIET_TURN);
             }
         } finally {
             shutDown();
@@ -92,6 +97,7 @@ public final class Supervisor {
         }
         clearingOut &= hasWorkers();
         Optional<FrontStatus> status = front.poll(nowNs);
+        idle = status.isPresent() && isIdle(status.get());
         if (status.isPresent()) {
             pools.values().forEach(pool -> pool.observe(status.get(), served && reloads.candidate() == null, nowNs));
             if (served) {
@@ -103,6 +109,16 @@ public final class Supervisor {
         }
         startWhatIsMissing(nowNs);
         scaling.entrySet().removeIf(entry -> finishIfSettled(entry.getKey(), entry.getValue()));
+    }
+
+    private boolean isIdle(FrontStatus status) {
+        long before = calls;
+        calls = status.pools().stream().mapToLong(FrontStatus.Pool::calls).sum();
+        return served
+                && calls == before
+                && status.front().waiting() == 0
+                && scaling.isEmpty()
+                && reloads.candidate() == null;
     }
 
     private void startWhatIsMissing(long nowNs) {
