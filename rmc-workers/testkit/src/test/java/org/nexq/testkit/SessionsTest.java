@@ -112,6 +112,17 @@ class SessionsTest {
     }
 
     @Test
+    void aStationUrlThatCouldNotBeReadBackIsNotStored() {
+        TestPlayer ann = server.connect(1000);
+        List<StationUrl> grown = List.of(URL.with("padding", "x".repeat(1024)));
+
+        assertThatThrownBy(() ->
+                        server.context().sessions().setStationUrls(ann.caller().connectionId(), grown))
+                .hasMessageContaining("at most 1024");
+        assertThat(ann.session().stationUrls()).isEmpty();
+    }
+
+    @Test
     void aKickedPlayerStillGetsTheHandlersPushes() {
         TestPlayer ann = server.connect(1000);
         TestPlayer bob = server.connect(1001);

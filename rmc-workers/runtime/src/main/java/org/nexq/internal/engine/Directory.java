@@ -67,6 +67,8 @@ final class Directory implements Sessions {
     @Override
     public void setStationUrls(long connectionId, List<StationUrl> urls) {
         List<String> texts = urls.stream().map(StationUrl::toString).toList();
+        // One that has grown too long must fail its writer, not everyone who looks it up.
+        texts.forEach(StationUrl::parse);
         write(
                 new Effect.SetStationUrls(connectionId, texts),
                 texts.stream().mapToInt(String::length).sum());
