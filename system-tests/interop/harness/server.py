@@ -5,6 +5,7 @@ import http.client
 import itertools
 import json
 import os
+import re
 import signal
 import subprocess
 from collections.abc import Iterable, Mapping
@@ -175,9 +176,15 @@ class Server:
         return json.loads(self.command("status", "--json").stdout)
 
     def metric(self, series: str) -> float:
-        """Returns one series of /metrics, named with its labels, or 0 if it is not there."""
-        lines = self._get("/metrics")[1].splitlines()
-        return sum(float(line.split()[-1]) for line in lines if line.startswith(series + " "))
+        """Sums the series of /metrics that have this name and these labels, as in `name{label="value"}`."""
+
+        def parse(text: str) -> tuple[str, set[str]]:
+            return text.partition("{")[0], set(re.findall(r'\w+="[^"]*"', text))
+
+        name, labels = parse(series)
+        lines = (line.rpartition(" ") for line in self._get("/metrics")[1].splitlines())
+        samples = ((*parse(text), value) for text, _, value in lines)
+        return sum(float(value) for found, has, value in samples if found == name and has >= labels)
 
     def is_ready(self) -> bool:
         try:
