@@ -18,6 +18,11 @@ SHARED_CONFIG = {"settings.utility": {"integers": {10: {0: 60, 65535: -1}}, "str
 _running: list[Server] = []
 
 
+def pytest_configure() -> None:
+    """Makes SIGTERM end the run as Ctrl-C does, with its servers stopped."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+
 @pytest.fixture(scope="session")
 def anyio_backend() -> str:
     return "asyncio"

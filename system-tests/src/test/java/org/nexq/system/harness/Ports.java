@@ -11,8 +11,9 @@ import java.util.concurrent.ThreadLocalRandom;
 /** Free ports on loopback. */
 public final class Ports {
     // Below the range that the kernel gives to clients, which could take a port before its server binds it.
-    private static final int FIRST = 15_000;
-    private static final int LAST = 32_000;
+    // The NintendoClients tests, which may run at the same time, start at 20,000.
+    private static final int FIRST = 10_000;
+    private static final int LAST = 20_000;
 
     private static final Set<Integer> GIVEN = ConcurrentHashMap.newKeySet();
 
