@@ -32,11 +32,11 @@ def cpu_us_per_call(report: Report) -> float:
 
 
 def footprint(server: Server, scale: Scale) -> Figures:
-    time.sleep(2 * scale.time)
+    time.sleep(3 * scale.time)
     before = server.cpu_seconds()
-    time.sleep(4 * scale.time)
+    time.sleep(6 * scale.time)
     figures = {
-        "No clients: CPU, % of a core": 100 * (server.cpu_seconds() - before) / (4 * scale.time),
+        "No clients: CPU, % of a core": 100 * (server.cpu_seconds() - before) / (6 * scale.time),
         "No clients: memory (PSS), MiB": server.pss_mib(),
     }
     return figures if server.ready_seconds is None else figures | {"Start to ready, s": server.ready_seconds}

@@ -67,7 +67,6 @@ final class Segment implements AutoCloseable {
     }
 
     private final SingleChronicleQueue queue;
-    private final Bytes<byte[]> staging = Bytes.wrapForWrite(new byte[Batch.MAX_BYTES]);
     private @Nullable ExcerptAppender appender;
     private @Nullable ExcerptTailer tailer;
     private int freeBytes;
@@ -157,8 +156,18 @@ final class Segment implements AutoCloseable {
 
     /** Publishes a batch that is already encoded, so that no failure can leave half of one for the reader. */
     void append(byte[] batch, int length) {
-        staging.clear().write(batch, 0, length);
-        Objects.requireNonNull(appender).writeBytes(staging);
+        // Unlike writeBytes, which goes word by word, this is one copy.
+        try (DocumentContext excerpt = Objects.requireNonNull(appender).writingDocument()) {
+            boolean whole = false;
+            try {
+                excerpt.wire().bytes().write(batch, 0, length);
+                whole = true;
+            } finally {
+                if (!whole) {
+                    excerpt.rollbackOnClose();
+                }
+            }
+        }
         freeBytes -= length + EXCERPT_OVERHEAD_BYTES;
     }
 

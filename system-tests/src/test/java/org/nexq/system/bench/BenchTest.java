@@ -16,7 +16,8 @@ class BenchTest {
     void measuresAllOfAServersProcessesThroughLossAndDelay() throws IOException {
         try (TestServer server = TestServer.builder().start()) {
             String options = "--json --connections=50 --size=3000 --loss=5 --delay=5ms --warm-up=1s --time=2s --pid="
-                    + server.supervisor().pid();
+                    + server.supervisor().pid() + " --port="
+                    + server.authAddress().getPort();
 
             JsonNode report = JsonLines.MAPPER.readTree(
                     server.nexq("bench", options.split(" ")).succeeds().out());

@@ -27,10 +27,10 @@ import org.nexq.internal.lane.MessageHandler;
 public final class LaneBenchmark {
     private static final int MESSAGE_BYTES = 64;
     private static final int MESSAGES_PER_TURN = 1000;
-    private static final int MESSAGES_PER_ROUND = 10_000_000;
+    private static final int MESSAGES_PER_ROUND = 5_000_000;
     private static final int WARM_UP_ROUNDS = 2;
     private static final int ROUNDS = 5;
-    private static final int ROUND_TRIPS = 50_000;
+    private static final int ROUND_TRIPS = 20_000;
     private static final byte ANSWER_ME = 1;
 
     private final Lane lane;
