@@ -10,6 +10,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.nexq.api.Endpoint;
 import org.nexq.client.NexClient;
 import org.nexq.client.NexClientException;
 import org.nexq.internal.config.AccountsFile;
@@ -28,7 +29,6 @@ import org.nexq.internal.process.Failure;
 import org.nexq.internal.rmc.RmcMessage;
 import org.nexq.internal.worker.Plugins;
 import org.nexq.internal.worker.Worker;
-import org.nexq.api.Endpoint;
 import org.nexq.model.DecodeException;
 import org.nexq.model.Encoding;
 import org.nexq.model.Game;
@@ -168,7 +168,7 @@ public final class CallCommand implements Callable<Integer> {
                 out().println(HexFormat.of().formatHex(results));
             } else if (!signature.returnsVoid()) {
                 Object value = signature.result().decode(results, encoding);
-                out().println(JsonValues.of(signature.source().getAnnotatedReturnType(), value));
+                out().println(JsonValues.line(signature.source().getAnnotatedReturnType(), value));
             }
         }
     }
@@ -177,8 +177,11 @@ public final class CallCommand implements Callable<Integer> {
         Optional<AccountsFile.Entry> account = AccountsFile.load(server.config()).stream()
                 .filter(entry -> user == null || entry.name().equals(user))
                 .findFirst();
-        String name = user != null ? user : account.map(AccountsFile.Entry::name).orElse(null);
-        String secret = password != null ? password : account.map(AccountsFile.Entry::password).orElse(null);
+        String name =
+                user != null ? user : account.map(AccountsFile.Entry::name).orElse(null);
+        String secret = password != null
+                ? password
+                : account.map(AccountsFile.Entry::password).orElse(null);
         if (name == null || secret == null) {
             throw Failure.usage("The config has no such account; give both --user and --password.");
         }
@@ -195,7 +198,8 @@ public final class CallCommand implements Callable<Integer> {
                 return each;
             }
         }
-        String advice = Spelling.nearest(name, served.stream().map(Signature::name).toList())
+        String advice = Spelling.nearest(
+                        name, served.stream().map(Signature::name).toList())
                 .filter(nearest -> !IDS.matcher(name).matches())
                 .map(nearest -> "Did you mean " + nearest + "?")
                 .orElse("See 'nexq call' for those that do, or give its ids and --hex.");

@@ -10,6 +10,7 @@ import org.nexq.internal.control.FrontRequest;
 import org.nexq.internal.control.JsonLines;
 import org.nexq.internal.launcher.commands.RunningServer;
 import org.nexq.internal.launcher.options.DirOption;
+import org.nexq.internal.launcher.options.Unsigned;
 import org.nexq.internal.process.Failure;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,7 +23,7 @@ public final class ConnectionsCommand implements Callable<Integer> {
     @Mixin
     DirOption dir = new DirOption();
 
-    @Option(names = "--pid", paramLabel = "PID", converter = Unsigned.class, description = "Only this player's.")
+    @Option(names = "--player", paramLabel = "PID", converter = Unsigned.class, description = "Only this player's.")
     @Nullable
     Long pid;
 
@@ -99,7 +100,7 @@ public final class ConnectionsCommand implements Callable<Integer> {
         table.lines().forEach(line -> System.out.println(line.text()));
         int more = report.total() - report.connections().size();
         if (more > 0) {
-            System.out.println("... and " + more + " more; raise --limit, or name a --pid.");
+            System.out.println("... and " + more + " more; raise --limit, or name a --player.");
         }
     }
 }

@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.nexq.internal.control.FrontRequest;
 import org.nexq.internal.launcher.commands.RunningServer;
 import org.nexq.internal.launcher.options.DirOption;
+import org.nexq.internal.launcher.options.Unsigned;
 import org.nexq.internal.process.Failure;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -23,6 +23,9 @@ public final class Generation {
     private static final Map<String, Function<Config, ?>> SHARED = new LinkedHashMap<>();
 
     static {
+        // The game holds these two as well, so they come first, to be named as themselves.
+        SHARED.put("limits.list-length", config -> config.limits().listLength());
+        SHARED.put("limits.nesting-depth", config -> config.limits().nestingDepth());
         SHARED.put("game", Config::game);
         SHARED.put("listen", Config::listen);
         SHARED.put("store", Config::store);

@@ -30,6 +30,9 @@ final class Pool {
     private int size;
     private boolean fixed;
 
+    /** The newest generation of which a worker has registered, and so has loaded this pool's plugins. */
+    private int provenNumber;
+
     Pool(String name, Surroundings around, Generation first) {
         this.name = name;
         this.around = around;
@@ -68,6 +71,9 @@ final class Pool {
     void observe(FrontStatus front, boolean mayResize, long nowNs) {
         for (Member member : members) {
             member.update(front);
+            if (member.hasRegistered()) {
+                provenNumber = Math.max(provenNumber, member.generation.number());
+            }
             condemnIfInTrouble(member, nowNs);
             if (member.isDraining() && member.generation == current && !member.child.isDismissed()) {
                 announce(Level.INFO, member, "is leaving; replacing it.");
@@ -122,9 +128,10 @@ final class Pool {
                 member.dismiss(nowNs);
             }
         }
-        converge(current, backoff.mayStart(nowNs), nowNs);
+        converge(current, size, backoff.mayStart(nowNs), nowNs);
         if (candidate != null) {
-            converge(candidate, true, nowNs);
+            // A pool that is scaled to 0 tries the new plugins on one worker, or they would fail only when it grows.
+            converge(candidate, isProven(candidate) ? size : Math.max(1, size), true, nowNs);
         }
     }
 
@@ -139,9 +146,11 @@ final class Pool {
         }
     }
 
-    /** Whether a generation has the pool's size in workers that the front knows. */
-    boolean hasRegistered(Generation generation) {
-        return staying(generation).stream().filter(Member::hasRegistered).count() >= size;
+    /** Whether a candidate can take over. A worker that only tried its plugins must have gone, or it would get calls. */
+    boolean canSwitchTo(Generation candidate) {
+        return size > 0
+                ? hasRegistered(candidate)
+                : isProven(candidate) && !has(member -> member.generation == candidate);
     }
 
     /** Whether the serving generation has the pool's size in ready workers. */
@@ -167,18 +176,27 @@ final class Pool {
         return new Overview.Pool(name, size, bounds.min(), bounds.max(), bounds.exclusive(), fixed, starting);
     }
 
-    private void converge(Generation generation, boolean mayStart, long nowNs) {
+    private void converge(Generation generation, int wanted, boolean mayStart, long nowNs) {
         List<Member> staying = staying(generation);
         staying.stream()
                 .sorted(Comparator.comparingInt(Member::inFlight))
-                .limit(Math.max(0, staying.size() - size))
+                .limit(Math.max(0, staying.size() - wanted))
                 .forEach(member -> member.dismiss(nowNs));
-        for (int count = staying.size(); mayStart && count < size; count++) {
+        for (int count = staying.size(); mayStart && count < wanted; count++) {
             WorkersConfig jvm = generation.config().workers();
             List<String> arguments = Supervised.workerArguments(
                     around.state(), generation.snapshot(), name, generation.number(), generation != current);
             members.add(new Member(Child.start(arguments, jvm.heap(), jvm.jvmOptions(), around.wake()), generation));
         }
+    }
+
+    /** Whether a generation has the pool's size in workers that the front knows. */
+    private boolean hasRegistered(Generation generation) {
+        return staying(generation).stream().filter(Member::hasRegistered).count() >= size;
+    }
+
+    private boolean isProven(Generation generation) {
+        return generation.number() <= provenNumber;
     }
 
     private List<Member> staying(Generation generation) {

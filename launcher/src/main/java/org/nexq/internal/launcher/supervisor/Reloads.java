@@ -64,7 +64,7 @@ final class Reloads {
             begin();
         }
         Generation next = candidate;
-        if (next != null && (promoting || pools.stream().allMatch(pool -> pool.hasRegistered(next)))) {
+        if (next != null && (promoting || pools.stream().allMatch(pool -> pool.canSwitchTo(next)))) {
             promoting = true;
             if (around.front().promote(next)) {
                 succeed(next);

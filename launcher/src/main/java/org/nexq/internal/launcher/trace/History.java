@@ -28,6 +28,7 @@ final class History implements AutoCloseable {
                 lanes.remove(directory).close();
             }
         }
+        int before = lanes.size();
         for (Path directory : present) {
             try {
                 lanes.put(directory, new LaneLog(directory));
@@ -35,7 +36,7 @@ final class History implements AutoCloseable {
                 // It is just being made, or deleted.
             }
         }
-        return !present.isEmpty();
+        return lanes.size() > before;
     }
 
     /** The next exchange, or null if no more had ended by the given time. */

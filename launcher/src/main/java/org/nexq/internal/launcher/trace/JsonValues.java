@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.nexq.internal.log.Printable;
 import org.nexq.model.AnyData;
 import org.nexq.model.Codec;
 import org.nexq.model.CodedBy;
@@ -29,9 +30,9 @@ public final class JsonValues {
 
     private JsonValues() {}
 
-    /** Converts a value of a type as a method declares it. */
-    public static JsonNode of(AnnotatedType type, @Nullable Object value) {
-        return of(Declared.of(type), value);
+    /** Returns one line of JSON that is safe for a terminal, for a value of a type as a method declares it. */
+    public static String line(AnnotatedType type, @Nullable Object value) {
+        return Printable.of(of(Declared.of(type), value).toString());
     }
 
     static JsonNode of(Declared declared, @Nullable Object value) {
@@ -43,16 +44,23 @@ public final class JsonValues {
         } else if (custom != null) {
             return JSON.textNode(describe(custom, value));
         } else if (value instanceof Optional<?> optional) {
-            return optional.isEmpty() ? JSON.nullNode() : of(declared.arguments().get(0), optional.get());
+            return optional.isEmpty()
+                    ? JSON.nullNode()
+                    : of(declared.arguments().get(0), optional.get());
         } else if (value instanceof List<?> list) {
             Declared entry = declared.arguments().get(0);
-            return JSON.arrayNode().addAll(list.stream().map(each -> of(entry, each)).toList());
+            return JSON.arrayNode()
+                    .addAll(list.stream().map(each -> of(entry, each)).toList());
         } else if (value instanceof Map<?, ?> map) {
             return map(declared.arguments(), map);
         } else if (value instanceof AnyData holder) {
             ObjectNode node = JSON.objectNode().put("type", holder.name());
             // The bytes of a type that no plugin has declared may hide a token.
-            return node.set("value", holder.value().map(held -> of(Declared.of(held.getClass()), held)).orElse(null));
+            return node.set(
+                    "value",
+                    holder.value()
+                            .map(held -> of(Declared.of(held.getClass()), held))
+                            .orElse(null));
         } else if (value instanceof Record && !(value instanceof DateTime || value instanceof ResultCode)) {
             return record(value);
         }
@@ -77,8 +85,9 @@ public final class JsonValues {
     /** A list of entries, since a key can be of any type. */
     private static JsonNode map(List<Declared> types, Map<?, ?> map) {
         ArrayNode entries = JSON.arrayNode();
-        map.forEach((key, value) ->
-                entries.addObject().<ObjectNode>set("key", of(types.get(0), key)).set("value", of(types.get(1), value)));
+        map.forEach((key, value) -> entries.addObject()
+                .<ObjectNode>set("key", of(types.get(0), key))
+                .set("value", of(types.get(1), value)));
         return entries;
     }
 

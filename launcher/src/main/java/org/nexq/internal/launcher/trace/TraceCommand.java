@@ -12,17 +12,20 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.nexq.internal.config.PoolConfig;
 import org.nexq.internal.config.Units;
 import org.nexq.internal.launcher.options.DirOption;
+import org.nexq.internal.launcher.options.Unsigned;
+import org.nexq.internal.launcher.process.Snapshot;
+import org.nexq.internal.launcher.supervisor.Generation;
+import org.nexq.internal.log.Logging;
+import org.nexq.internal.log.Printable;
+import org.nexq.internal.log.Secrets;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.process.StateDirectory;
 import org.nexq.internal.recording.CallFile;
-import org.nexq.model.ResultCode;
-import org.nexq.internal.config.PoolConfig;
-import org.nexq.internal.log.Logging;
 import org.nexq.internal.worker.Plugins;
-import org.nexq.internal.launcher.process.Snapshot;
-import org.nexq.internal.launcher.supervisor.Generation;
+import org.nexq.model.ResultCode;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,11 +39,18 @@ public final class TraceCommand implements Callable<Integer> {
     /** No writer knows of a trace, so none can wake it. */
     private static final long POLL_MS = 50;
 
-    @Option(names = {"-f", "--follow"}, description = "Show new calls as they end, until Ctrl-C.")
+    @Option(
+            names = {"-f", "--follow"},
+            description = "Show new calls as they end, until Ctrl-C.")
     boolean follow;
 
-    @Option(names = "--player", paramLabel = "PID", description = "Only this player's calls and events, and pushes to this pid.")
-    @Nullable String player;
+    @Option(
+            names = "--player",
+            converter = Unsigned.class,
+            paramLabel = "PID",
+            description = "Only this player's calls and events, and pushes to this pid.")
+    @Nullable
+    Long player;
 
     @Option(
             names = "--method",
@@ -50,18 +60,27 @@ public final class TraceCommand implements Callable<Integer> {
     List<String> methods = new ArrayList<>();
 
     @Option(
-            names = {"--error", "--errors"},
+            names = "--error",
             paramLabel = "CODE",
             arity = "0..1",
             split = ",",
             description = "Only failures, or only those with these codes, such as Core::Exception.")
-    @Nullable List<String> errors;
+    @Nullable
+    List<String> errors;
 
-    @Option(names = "--since", paramLabel = "TIME", description = "Only what ended in this last while, such as 30s or 5m.")
-    @Nullable String since;
+    @Option(
+            names = "--since",
+            paramLabel = "TIME",
+            description = "Only what ended in this last while, such as 30s or 5m.")
+    @Nullable
+    String since;
 
-    @Option(names = {"-n", "--last"}, paramLabel = "N", description = "Only the last N matches so far.")
-    int last = -1;
+    @Option(
+            names = {"-n", "--last"},
+            paramLabel = "N",
+            description = "Only the last N matches so far.")
+    @Nullable
+    Integer last;
 
     @Option(names = "--json", description = "Print one JSON object a line.")
     boolean json;
@@ -70,16 +89,18 @@ public final class TraceCommand implements Callable<Integer> {
             names = "--save",
             paramLabel = "FILE",
             description = "Also write the --player's matching calls to a new file, for the test kit to replay.")
-    @Nullable Path save;
+    @Nullable
+    Path save;
 
     @Mixin
     DirOption dir = new DirOption();
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Long pid = player == null ? null : parsePid(player);
-        if (save != null && pid == null) {
+        if (save != null && player == null) {
             throw Failure.usage("--save needs --player, to say whose calls to save.");
+        } else if (last != null && last < 0) {
+            throw Failure.usage("--last must not be negative.");
         }
         Instant from = from();
         List<ResultCode> codes = errorCodes();
@@ -89,7 +110,7 @@ public final class TraceCommand implements Callable<Integer> {
         }
         try (Decoder decoder = new Decoder(() -> loadPlugins(state), TraceCommand::warn)) {
             methods.forEach(decoder::requireKnown);
-            trace(state, decoder, new Filter(decoder, from, pid, methods, errors != null, codes));
+            trace(state, decoder, new Filter(decoder, from, player, methods, errors != null, codes));
         }
         return 0;
     }
@@ -117,7 +138,8 @@ public final class TraceCommand implements Callable<Integer> {
     /** Shows what has ended by now. A busy server may write faster than this reads, so "now" is fixed first. */
     private void search(History history, Filter filter, Output output) throws IOException {
         Deque<Exchange> newest = new ArrayDeque<>();
-        Predicate<Exchange> sink = last < 0 ? output::add : exchange -> keep(newest, exchange);
+        Integer most = last;
+        Predicate<Exchange> sink = most == null ? output::add : exchange -> keep(newest, most, exchange);
         history.refresh();
         if (copy(history, Instant.now(), filter, sink) && !follow) {
             history.finish();
@@ -139,9 +161,9 @@ public final class TraceCommand implements Callable<Integer> {
         return true;
     }
 
-    private boolean keep(Deque<Exchange> newest, Exchange exchange) {
+    private static boolean keep(Deque<Exchange> newest, int most, Exchange exchange) {
         newest.add(exchange);
-        if (newest.size() > last) {
+        if (newest.size() > most) {
             newest.remove();
         }
         return true;
@@ -157,7 +179,7 @@ public final class TraceCommand implements Callable<Integer> {
 
     private Instant from() {
         if (since == null) {
-            return follow && last < 0 ? Instant.now() : Instant.MIN;
+            return follow && last == null ? Instant.now() : Instant.MIN;
         }
         String problem = "--since needs a time such as 30s or 5m, not '" + since + "'.";
         return Instant.now().minus(Units.parseDuration(since).orElseThrow(() -> Failure.usage(problem)));
@@ -167,7 +189,10 @@ public final class TraceCommand implements Callable<Integer> {
         try {
             return errors == null
                     ? List.of()
-                    : errors.stream().filter(name -> !name.isEmpty()).map(TraceCommand::parseCode).toList();
+                    : errors.stream()
+                            .filter(name -> !name.isEmpty())
+                            .map(TraceCommand::parseCode)
+                            .toList();
         } catch (IllegalArgumentException e) {
             throw Failure.usage("--error needs a code such as Core::Exception or 0x80010005: " + e.getMessage() + ".");
         }
@@ -177,14 +202,6 @@ public final class TraceCommand implements Callable<Integer> {
         return text.startsWith("0x")
                 ? new ResultCode(Integer.parseUnsignedInt(text.substring(2), 16) | Integer.MIN_VALUE)
                 : ResultCode.named(text);
-    }
-
-    private static long parsePid(String text) {
-        try {
-            return Long.parseUnsignedLong(text);
-        } catch (NumberFormatException e) {
-            throw Failure.usage("--player needs a pid, which is a number, not '" + text + "'.");
-        }
     }
 
     private static CallFile createFile(Path file) {
@@ -198,6 +215,6 @@ public final class TraceCommand implements Callable<Integer> {
     }
 
     private static void warn(String sentence) {
-        System.err.println("nexq: " + sentence);
+        System.err.println("nexq: " + Printable.of(Secrets.mask(sentence)));
     }
 }

@@ -65,6 +65,8 @@ class GenerationTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             game: {access-key: abcdef12}        | game
+            limits: {list-length: 100}          | limits.list-length
+            limits: {nesting-depth: 8}          | limits.nesting-depth
             listen: {auth-port: 7000}           | listen
             store: {url: "jdbc:sqlite:game.db"} | store
             pools: {slow: {plugins: [auth]}}    | the list of pools

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,8 +26,9 @@ import org.nexq.internal.lane.LaneStore;
 
 /** Each call's method, slot and ticket are the same number here. */
 class HistoryTest {
-    private static final byte[] PEER =
-            new Peer(1, 1, 1000, Entrance.SECURE, 4, new InetSocketAddress(InetAddress.getLoopbackAddress(), 1)).encode();
+    private static final byte[] PEER = new Peer(
+                    1, 1, 1000, Entrance.SECURE, 4, new InetSocketAddress(InetAddress.getLoopbackAddress(), 1))
+            .encode();
 
     @TempDir
     Path root;
@@ -91,6 +93,17 @@ class HistoryTest {
         assertThat(search()).containsExactly("1 Core::OperationAborted");
     }
 
+    @Test
+    void aLaneThatCannotBeOpenedIsNoNews() throws IOException {
+        Path made = new Worker().front.directory();
+        try (History history = new History(root)) {
+            assertThat(history.refresh()).isTrue();
+            Files.createDirectory(made.resolveSibling(made.getFileName() + "0"));
+
+            assertThat(history.refresh()).isFalse();
+        }
+    }
+
     private List<String> search() throws IOException {
         List<Exchange> found = new ArrayList<>();
         try (History history = new History(root)) {
@@ -111,7 +124,9 @@ class HistoryTest {
     private static String summary(Exchange exchange) {
         Exchange.Outcome outcome = exchange.outcome();
         return ((Exchange.Call) exchange.cause()).method() + " "
-                + (outcome instanceof Exchange.Failed failed ? failed.error() : outcome.getClass().getSimpleName());
+                + (outcome instanceof Exchange.Failed failed
+                        ? failed.error()
+                        : outcome.getClass().getSimpleName());
     }
 
     private static void send(Lane lane, EnvelopeWriter envelope, long atMs) {
@@ -130,7 +145,11 @@ class HistoryTest {
 
         void give(int call, long atMs) {
             front.offer(call, call);
-            send(front, CallEnvelope.begin(new EnvelopeWriter(), call, call, 96, call, PEER, null).bytes(new byte[0]), atMs);
+            send(
+                    front,
+                    CallEnvelope.begin(new EnvelopeWriter(), call, call, 96, call, PEER, null)
+                            .bytes(new byte[0]),
+                    atMs);
         }
 
         void start(int call, long atMs) {
@@ -139,7 +158,11 @@ class HistoryTest {
         }
 
         void answer(int call, long atMs) {
-            send(end, ResultEnvelope.beginSuccess(new EnvelopeWriter(), call, call, 0, List.of()).bytes(new byte[0]), atMs);
+            send(
+                    end,
+                    ResultEnvelope.beginSuccess(new EnvelopeWriter(), call, call, 0, List.of())
+                            .bytes(new byte[0]),
+                    atMs);
         }
     }
 }

@@ -1,17 +1,17 @@
-package org.nexq.internal.launcher.monitor;
+package org.nexq.internal.launcher.options;
 
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads a pid or a connection id, which may fill all 64 bits. */
-final class Unsigned implements ITypeConverter<Long> {
+public final class Unsigned implements ITypeConverter<Long> {
     @Override
     public Long convert(String text) {
         try {
             return Long.parseUnsignedLong(text);
         } catch (NumberFormatException e) {
             throw new TypeConversionException(
-                    "'" + text + "' is not a number from the list that 'nexq connections' prints");
+                    "'" + text + "' is not a number such as those that 'nexq connections' lists");
         }
     }
 }
