@@ -18,7 +18,8 @@ public final class Shop implements Plugin {
     static final int BUY = 1;
     static final int RENAME = 2;
 
-    public record Card(String holder, @Secret String pin, @Secret byte[] key) {}
+    public record Card(
+            String holder, @Secret String pin, @Secret byte[] key) {}
 
     public record Order(String item, int count, List<Card> cards) {}
 

@@ -21,6 +21,7 @@ final class Screen {
         System.out.print(ENTER);
     }
 
+    @SuppressWarnings("SystemConsoleNull") // jvm.options sets jdk.console, with which a pipe has no console.
     static boolean isAvailable() {
         return System.console() != null && !"dumb".equals(System.getenv("TERM"));
     }

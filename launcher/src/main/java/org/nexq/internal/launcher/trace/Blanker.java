@@ -15,13 +15,20 @@ import org.nexq.model.Encoding;
 /** Copies values with their secrets emptied, so that they can be encoded again and saved. */
 final class Blanker {
     private static final Map<Class<?>, Object> ZEROS = Map.of(
-            Byte.class, (byte) 0,
-            Short.class, (short) 0,
-            Integer.class, 0,
-            Long.class, 0L,
-            Float.class, 0f,
-            Double.class, 0d,
-            Boolean.class, false);
+            Byte.class,
+            (byte) 0,
+            Short.class,
+            (short) 0,
+            Integer.class,
+            0,
+            Long.class,
+            0L,
+            Float.class,
+            0f,
+            Double.class,
+            0d,
+            Boolean.class,
+            false);
 
     private final Encoding encoding;
     private final List<String> texts = new ArrayList<>();
@@ -75,8 +82,9 @@ final class Blanker {
                 .toArray();
         try {
             Constructor<?> constructor = record.getClass()
-                    .getDeclaredConstructor(
-                            Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
+                    .getDeclaredConstructor(Arrays.stream(components)
+                            .map(RecordComponent::getType)
+                            .toArray(Class<?>[]::new));
             constructor.setAccessible(true);
             return constructor.newInstance(values);
         } catch (ReflectiveOperationException e) {

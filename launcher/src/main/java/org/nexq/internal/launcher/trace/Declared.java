@@ -18,7 +18,8 @@ import org.nexq.model.Secret;
 /** A type as a handler declares it, with its annotations. */
 record Declared(Class<?> type, @Nullable AnnotatedType use) {
     static Declared of(AnnotatedType use) {
-        Class<?> type = (Class<?>) (use.getType() instanceof ParameterizedType generic ? generic.getRawType() : use.getType());
+        Class<?> type =
+                (Class<?>) (use.getType() instanceof ParameterizedType generic ? generic.getRawType() : use.getType());
         return new Declared(type, use);
     }
 

@@ -63,7 +63,9 @@ final class Decoder implements AutoCloseable {
                     .flatMap(name -> Stream.concat(Stream.of(name), Stream.of(name.split("\\.", 2))))
                     .toList();
             throw Failure.usage("No plugin has a method or protocol named " + pattern
-                    + Spelling.nearest(pattern, candidates).map(meant -> "; did you mean " + meant + "?").orElse("."));
+                    + Spelling.nearest(pattern, candidates)
+                            .map(meant -> "; did you mean " + meant + "?")
+                            .orElse("."));
         }
     }
 
@@ -80,11 +82,16 @@ final class Decoder implements AutoCloseable {
     Encoding encoding(Exchange.Call call) {
         return plugins == null
                 ? null
-                : plugins.engine().encoding(call.protocol(), call.peer().entrance(), call.peer().minorVersion());
+                : plugins.engine()
+                        .encoding(
+                                call.protocol(),
+                                call.peer().entrance(),
+                                call.peer().minorVersion());
     }
 
     Body parameters(Exchange.Call call) {
-        return arguments(signature(call), call.body(), encoding(call), call.peer().entrance() == Entrance.AUTH);
+        return arguments(
+                signature(call), call.body(), encoding(call), call.peer().entrance() == Entrance.AUTH);
     }
 
     Body parameters(Effect.Push push) {
@@ -180,8 +187,11 @@ final class Decoder implements AutoCloseable {
             return new Body.Arguments(parameters, signature.parameters(), values, in.raw(in.remaining()));
         } catch (RuntimeException e) {
             // Not only DecodeException: a plugin's own codecs and constructors run here.
-            boolean risky = login || beforeLogin
-                    || parameters.stream().anyMatch(each -> Declared.of(each.getAnnotatedType()).mayHoldSecret());
+            boolean risky = login
+                    || beforeLogin
+                    || parameters.stream()
+                            .anyMatch(
+                                    each -> Declared.of(each.getAnnotatedType()).mayHoldSecret());
             return risky ? hidden(bytes) : new Body.Undecoded(bytes.length, bytes);
         }
     }

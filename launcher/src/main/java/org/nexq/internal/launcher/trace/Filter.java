@@ -25,8 +25,10 @@ record Filter(
         List<ResultCode> errors) {
 
     boolean accepts(Exchange exchange) {
-        return !(exchange.cause() instanceof Exchange.Unprompted && exchange.pushes().isEmpty())
-                && (exchange.outcome() instanceof Exchange.Running || !exchange.end().isBefore(since))
+        return !(exchange.cause() instanceof Exchange.Unprompted
+                        && exchange.pushes().isEmpty())
+                && (exchange.outcome() instanceof Exchange.Running
+                        || !exchange.end().isBefore(since))
                 && (player == null || concerns(exchange, player))
                 && acceptsOutcome(exchange.outcome())
                 && (methods.isEmpty() || methods.stream().anyMatch(pattern -> involves(exchange, pattern)));

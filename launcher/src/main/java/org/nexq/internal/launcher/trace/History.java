@@ -23,11 +23,12 @@ final class History implements AutoCloseable {
     /** Takes in the lanes that have appeared, and forgets those that have been deleted. Says whether any appeared. */
     boolean refresh() throws IOException {
         Set<Path> present = new HashSet<>(Lane.list(root));
-        for (Path directory : Set.copyOf(lanes.keySet())) {
+        Map.copyOf(lanes).forEach((directory, lane) -> {
             if (!present.remove(directory)) {
-                lanes.remove(directory).close();
+                lanes.remove(directory);
+                lane.close();
             }
-        }
+        });
         int before = lanes.size();
         for (Path directory : present) {
             try {

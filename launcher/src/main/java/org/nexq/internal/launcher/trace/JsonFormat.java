@@ -53,7 +53,8 @@ record JsonFormat(Decoder decoder) implements Function<Exchange, String> {
 
     private void addOutcome(ObjectNode node, Exchange exchange) {
         if (exchange.outcome() instanceof Exchange.Success success) {
-            node.put("outcome", "ok").set("result", decoder.reply(exchange, success).json());
+            node.put("outcome", "ok")
+                    .set("result", decoder.reply(exchange, success).json());
         } else if (exchange.outcome() instanceof Exchange.Failed failed) {
             node.put("outcome", "error").put("error", failed.error().name());
             node.put("detail", decoder.detail(exchange, failed));

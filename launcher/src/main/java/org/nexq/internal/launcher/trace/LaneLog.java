@@ -25,7 +25,8 @@ final class LaneLog implements AutoCloseable {
     /** More than a worker ever holds. Only calls whose results have been deleted pile up this far. */
     private static final int MAX_OPEN = 16_384;
 
-    private static final Exchange.Failed TIMED_OUT = new Exchange.Failed(ResultCode.CORE_TIMEOUT, "the deadline passed");
+    private static final Exchange.Failed TIMED_OUT =
+            new Exchange.Failed(ResultCode.CORE_TIMEOUT, "the deadline passed");
     private static final Exchange.Failed ABORTED =
             new Exchange.Failed(ResultCode.CORE_OPERATION_ABORTED, "the worker was lost");
 
@@ -88,7 +89,8 @@ final class LaneLog implements AutoCloseable {
 
     /** Whether history was deleted before it could be read, since the last time that this was asked. */
     boolean missedSome() {
-        return requests.takeMissed() | returns.takeMissed();
+        boolean missedRequests = requests.takeMissed();
+        return returns.takeMissed() || missedRequests;
     }
 
     @Override
@@ -201,7 +203,8 @@ final class LaneLog implements AutoCloseable {
         Message peek() throws IOException {
             boolean more = ahead.isEmpty();
             while (more) {
-                more = tail.poll((ns, bytes, offset, length) -> ahead.add(new Message(ns, slice(bytes, offset, length))))
+                more = tail.poll(
+                                (ns, bytes, offset, length) -> ahead.add(new Message(ns, slice(bytes, offset, length))))
                         && ahead.isEmpty();
             }
             if (tail.wasOvertaken()) {

@@ -53,7 +53,9 @@ final class Saver {
                     decoder.name(call),
                     SavedCall.describe(encoding),
                     parameters,
-                    exchange.outcome() instanceof Exchange.Failed failed ? failed.error().name() : null));
+                    exchange.outcome() instanceof Exchange.Failed failed
+                            ? failed.error().name()
+                            : null));
             saved++;
         } catch (IOException e) {
             throw Failure.runtime("Cannot save the calls", e);

@@ -35,7 +35,8 @@ record TextFormat(Decoder decoder) implements Function<Exchange, String> {
 
     private String cause(Exchange.Cause cause) {
         if (cause instanceof Exchange.Call call) {
-            return who(call.peer()) + " " + decoder.name(call) + decoder.parameters(call).text();
+            return who(call.peer()) + " " + decoder.name(call)
+                    + decoder.parameters(call).text();
         }
         if (cause instanceof Exchange.PluginEvent event) {
             Peer peer = event.peer();
