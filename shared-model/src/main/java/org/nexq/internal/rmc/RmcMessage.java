@@ -27,6 +27,9 @@ public final class RmcMessage {
     static final int RESPONSE_FLAG = 0x8000;
     static final String RESPONSE_SUFFIX = "*";
 
+    /** A reply repeats the request's names, so they must fit a String again however their bytes were decoded. */
+    private static final int MAX_NAME_LENGTH = 255;
+
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final Encoding encoding;
@@ -132,7 +135,9 @@ public final class RmcMessage {
             return false;
         }
         position = end - in.remaining();
-        return true;
+        return !protocolName.isEmpty()
+                && protocolName.length() <= MAX_NAME_LENGTH
+                && methodName.length() <= MAX_NAME_LENGTH;
     }
 
     private int uint8() {

@@ -96,6 +96,18 @@ class RmcTest {
         assertThat(message.body()).isEqualTo(BODY);
     }
 
+    @ParameterizedTest
+    @CsvSource({"255, 255, true", "0, 1, false", "256, 1, false", "1, 256, false", "30000, 1, false", "1, 65534, false"
+    })
+    void aVerboseRequestIsTakenOnlyIfAReplyCanRepeatItsNames(int protocolLength, int methodLength, boolean taken) {
+        byte[] bytes = writer.request("P".repeat(protocolLength), "M".repeat(methodLength), 7, BODY, 0, 1)
+                .toByteArray();
+        // Each byte that is not UTF-8 decodes to a character that takes three.
+        Arrays.fill(bytes, 6, 6 + protocolLength, (byte) 0xFF);
+
+        assertThat(new RmcMessage(VERBOSE).parse(bytes, 0, bytes.length)).isEqualTo(taken);
+    }
+
     @Test
     void hppRepliesNameNoProtocol() {
         assertThat(writer.hppError(7, 0x8004000A).toByteArray()).isEqualTo(hex("09000000 00 0a000480 07000000"));

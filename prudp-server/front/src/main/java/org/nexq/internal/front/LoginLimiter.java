@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import org.nexq.internal.rmc.RmcMessage;
 
 /** Counts each address's logins by the minute, since one can cost a worker 65,000 rounds of MD5. */
@@ -15,6 +16,10 @@ final class LoginLimiter {
 
     /** Login, LoginEx and the Switch's ValidateAndRequestTicketWithParam. */
     private static final Set<Integer> LOGIN_METHODS = Set.of(1, 2, 6);
+
+    /** The same in verbose RMC, where a name finds its method in any letter case. */
+    private static final Pattern LOGIN_NAMES =
+            Pattern.compile("login|ValidateAndRequestTicket", Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
 
     private static final long WINDOW_NS = TimeUnit.MINUTES.toNanos(1);
     private static final int MAX_ADDRESSES = 1 << 18;
@@ -33,7 +38,7 @@ final class LoginLimiter {
     static boolean isLogin(RmcMessage request) {
         return request.protocol() == TICKET_GRANTING
                 ? LOGIN_METHODS.contains(request.method())
-                : request.methodName().contains("Login");
+                : LOGIN_NAMES.matcher(request.methodName()).find();
     }
 
     boolean allow(InetAddress address, long nowNs) {

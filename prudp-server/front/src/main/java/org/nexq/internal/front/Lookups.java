@@ -15,6 +15,12 @@ import org.nexq.internal.front.directory.Session;
 final class Lookups {
     private static final Answer ISOLATED = new Answer.Unavailable("the other nodes are out of reach, because NATS is");
 
+    /** Keeps an answer within a lane's largest message, even if all of its text takes three bytes a character. */
+    private static final long MAX_ANSWER_BYTES = 16 << 20;
+
+    private static final Answer TOO_LARGE =
+            new Answer.Unavailable("these sessions take more than 16 MiB; ask for fewer at once");
+
     private final Directory directory;
     private final Answer.Address secureServer;
     private final @Nullable Cluster cluster;
@@ -67,8 +73,10 @@ final class Lookups {
                         .allMatch(result -> result.filter(Session::local).isPresent())) {
             return ISOLATED;
         }
-        return new Answer.Entries(
-                found.stream().flatMap(Optional::stream).map(Session::entry).toList());
+        List<Session> sessions = found.stream().flatMap(Optional::stream).toList();
+        return sessions.stream().mapToLong(Session::bytes).sum() > MAX_ANSWER_BYTES
+                ? TOO_LARGE
+                : new Answer.Entries(sessions.stream().map(Session::entry).toList());
     }
 
     private boolean isolated() {

@@ -8,6 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.nexq.internal.rmc.RmcMessage;
+import org.nexq.internal.rmc.RmcWriter;
+import org.nexq.model.Game;
+import org.nexq.model.Preset;
 
 class LoginLimiterTest {
     private final LoginLimiter limiter = new LoginLimiter(2, true, 0);
@@ -18,6 +22,22 @@ class LoginLimiterTest {
             allowed.add(limiter.allow(InetAddress.getByName(address), TimeUnit.SECONDS.toNanos(second)));
         }
         return allowed;
+    }
+
+    private static boolean isLogin(String verboseMethod) {
+        Game game =
+                Game.builder(Preset.QUAZAL).rmcFormat(Game.RmcFormat.VERBOSE).build();
+        RmcWriter request = new RmcWriter(game).request("TicketGranting", verboseMethod, 1, new byte[0], 0, 0);
+        RmcMessage message = new RmcMessage(game);
+        assertThat(message.parse(request.array(), 0, request.length())).isTrue();
+        return LoginLimiter.isLogin(message);
+    }
+
+    @Test
+    void aVerboseLoginCountsInEveryLetterCaseThatIsRouted() {
+        assertThat(List.of("TicketGranting::Login", "login", "LOGINEX", "validateandrequestticketwithparam"))
+                .allMatch(LoginLimiterTest::isLogin);
+        assertThat(isLogin("TicketGranting::RequestTicket")).isFalse();
     }
 
     @Test

@@ -12,6 +12,9 @@ final class TicketUses {
     /** A ticket's two minutes, and as much again for clocks that differ. */
     private static final long MEMORY_NS = TimeUnit.MINUTES.toNanos(4);
 
+    /** One ticket can make any number of CONNECTs. Past this many, only the node that took an old one knows it. */
+    static final int MAX_USES = 250_000;
+
     private record Use(long connection, long openedAtMs, long seenNs) {}
 
     private final Map<Long, Use> uses = new LinkedHashMap<>();
@@ -27,6 +30,9 @@ final class TicketUses {
     long add(long ticketUse, Session session, long nowNs) {
         Use use = new Use(session.id(), session.openedAtMs(), nowNs);
         Use known = uses.putIfAbsent(ticketUse, use);
+        if (uses.size() > MAX_USES) {
+            uses.remove(uses.keySet().iterator().next());
+        }
         if (known == null || known.connection() == use.connection()) {
             return 0;
         }

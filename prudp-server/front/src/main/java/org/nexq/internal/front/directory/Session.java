@@ -73,6 +73,11 @@ public final class Session {
         return new DirectoryEntry(peer, stationUrls, attributes);
     }
 
+    /** What its entry counts against {@code limits.session-bytes}. */
+    public long bytes() {
+        return bytes(stationUrls, attributes);
+    }
+
     public void copy(DirectoryEntry entry) {
         stationUrls = entry.stationUrls();
         attributes = entry.attributes();
@@ -94,18 +99,22 @@ public final class Session {
     }
 
     private boolean replace(List<String> newUrls, Map<String, byte[]> newAttributes, int maxBytes) {
-        long bytes = 0;
-        for (String url : newUrls) {
-            bytes += ITEM_OVERHEAD_BYTES + url.length();
-        }
-        for (Map.Entry<String, byte[]> attribute : newAttributes.entrySet()) {
-            bytes += ITEM_OVERHEAD_BYTES + attribute.getKey().length() + attribute.getValue().length;
-        }
-        if (bytes > maxBytes) {
+        if (bytes(newUrls, newAttributes) > maxBytes) {
             return false;
         }
         stationUrls = newUrls;
         attributes = newAttributes;
         return true;
+    }
+
+    private static long bytes(List<String> urls, Map<String, byte[]> attributes) {
+        long bytes = 0;
+        for (String url : urls) {
+            bytes += ITEM_OVERHEAD_BYTES + url.length();
+        }
+        for (Map.Entry<String, byte[]> attribute : attributes.entrySet()) {
+            bytes += ITEM_OVERHEAD_BYTES + attribute.getKey().length() + attribute.getValue().length;
+        }
+        return bytes;
     }
 }

@@ -205,7 +205,7 @@ final class Backlog {
     }
 
     private @Nullable Refusal limitBehindOwn(Call call, Line line) {
-        if (line.size() > limits.waitingPerConnection() || line.bytes() > ownTurnLimit / CONNECTION_SHARE) {
+        if (line.calls() > limits.waitingPerConnection() || line.bytes() > ownTurnLimit / CONNECTION_SHARE) {
             return Refusal.CONNECTION_BACKLOG;
         }
         return ownTurnBytes + call.weight() > ownTurnLimit ? Refusal.WAITING_BYTES : null;

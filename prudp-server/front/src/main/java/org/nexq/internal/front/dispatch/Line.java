@@ -9,6 +9,7 @@ public final class Line {
     private @Nullable Task last;
     private @Nullable Runnable onEmpty;
     private int size;
+    private int calls;
     private long bytes;
 
     public int size() {
@@ -22,6 +23,11 @@ public final class Line {
         } else {
             onEmpty = action;
         }
+    }
+
+    /** Its size without the events, of which a client is not the cause. */
+    int calls() {
+        return calls;
     }
 
     long bytes() {
@@ -38,6 +44,7 @@ public final class Line {
         }
         last = task;
         size++;
+        calls += task instanceof Call ? 1 : 0;
         bytes += task.weight();
         return size == 1;
     }
@@ -51,6 +58,7 @@ public final class Line {
         ended.line = null;
         first = next;
         size--;
+        calls -= ended instanceof Call ? 1 : 0;
         bytes -= ended.weight();
         if (next == null) {
             last = null;

@@ -67,6 +67,10 @@ public final class Workers {
     public WorkerLink join(Registration registration, Lane lane, Doorbell doorbell, long nowNs) {
         WorkerLink worker = new WorkerLink(registration, poolOf(registration).orElseThrow(), lane, doorbell);
         worker.awaitsPromotion = registration.standby() && registration.generation() > promotedGeneration;
+        if (registration.generation() > 0 && registration.generation() < promotedGeneration) {
+            // It was still starting at the reload, and would bring the old routes back.
+            worker.drain();
+        }
         all.add(worker);
         worker.pool.workers.add(worker);
         logLevels.forEach((logger, level) -> worker.tell(new ToWorker.SetLogLevel(logger, level)));

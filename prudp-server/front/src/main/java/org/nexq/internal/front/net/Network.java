@@ -180,7 +180,12 @@ public final class Network implements AutoCloseable {
                         .serverContext();
             }
         }
-        bindTcp("auth-port", listen.authPort(), tls, () -> new WebSocket(config.limits(), faults, liteLinks));
+        var unfinishedBytes = new AtomicLong();
+        bindTcp(
+                "auth-port",
+                listen.authPort(),
+                tls,
+                () -> new WebSocket(config.limits(), faults, liteLinks, unfinishedBytes));
     }
 
     private void bindHpp(int port, Consumer<HppExchange> listener) {

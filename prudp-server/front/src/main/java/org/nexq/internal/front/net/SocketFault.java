@@ -14,7 +14,7 @@ enum SocketFault {
     BAD_HTTP,
     HTTP_HEADERS_TOO_LARGE,
     HTTP_BODY_TOO_LARGE,
-    /** The unfinished request bodies of all sockets together are at their limit. */
+    /** The unfinished request bodies, or WebSocket frames, of all sockets together are at their limit. */
     HTTP_BUFFERS_FULL,
     BAD_HPP_SIGNATURE,
     BAD_WEBSOCKET,

@@ -10,11 +10,13 @@ import io.netty.handler.codec.http.websocketx.ContinuationWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocketFrameDecoder;
 import io.netty.handler.codec.http.websocketx.WebSocketHandshakeException;
 import io.netty.handler.codec.http.websocketx.WebSocketServerHandshaker13;
 import io.netty.handler.timeout.IdleStateEvent;
 import io.netty.handler.timeout.IdleStateHandler;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.config.LimitsConfig;
 
@@ -26,11 +28,14 @@ final class WebSocket extends HttpSocket {
     private static final String SUBPROTOCOL = "NEX";
 
     private final LiteLinks links;
+    private final AtomicLong unfinishedBytes;
+    private @Nullable FrameMeter meter;
     private LiteLinks.@Nullable LiteLink link;
 
-    WebSocket(LimitsConfig limits, SocketFaults faults, LiteLinks links) {
+    WebSocket(LimitsConfig limits, SocketFaults faults, LiteLinks links, AtomicLong unfinishedBytes) {
         super(limits, faults, 0);
         this.links = links;
+        this.unfinishedBytes = unfinishedBytes;
     }
 
     @Override
@@ -49,11 +54,18 @@ final class WebSocket extends HttpSocket {
         clearDeadline();
         var idle = new IdleStateHandler(limits.socketIdleTime().toNanos(), 0, 0, TimeUnit.NANOSECONDS);
         context.pipeline().addBefore(context.name(), null, idle);
+        meter = new FrameMeter(
+                unfinishedBytes, limits.bufferBytes(), () -> drop(context, SocketFault.HTTP_BUFFERS_FULL));
+        String decoder = context.pipeline().context(WebSocketFrameDecoder.class).name();
+        context.pipeline().addBefore(decoder, null, meter);
         link = links.open(context.channel(), () -> drop(context, SocketFault.BAD_WEBSOCKET));
     }
 
     @Override
     void onFrame(ChannelHandlerContext context, Object frame) {
+        if (meter != null && frame instanceof WebSocketFrame whole) {
+            meter.finished(whole.content().readableBytes());
+        }
         if (link != null && (frame instanceof BinaryWebSocketFrame || frame instanceof ContinuationWebSocketFrame)) {
             link.received(ByteBufUtil.getBytes(((WebSocketFrame) frame).content()));
         } else if (frame instanceof PingWebSocketFrame ping) {

@@ -239,6 +239,36 @@ class DispatcherTest {
     }
 
     @Test
+    void aWorkerThatJoinsAfterItsGenerationWasReplacedLeavesTheRoutesAlone() throws IOException {
+        start();
+        ScriptedWorker current = rig.join("default", 2, true, 8, 112);
+        rig.dispatcher.workers().promote(2, 0);
+        ScriptedWorker late = rig.join("default", 1, false, 8, PROTOCOL);
+
+        int call = rig.call(new Line(), 112, BLOCKING, 0);
+        rig.pass(ofMillis(50));
+
+        assertThat(current.calls()).containsExactly(call);
+        assertThat(late.told).contains(new ToWorker.Exit(false)).doesNotContain(new ToWorker.Activate());
+    }
+
+    @Test
+    void eventsInAConnectionsLineDoNotCountAsItsWaitingCalls() throws IOException {
+        start("limits.waiting-per-connection=1");
+        rig.join(8);
+        Line line = new Line();
+        for (int i = 0; i < 3; i++) {
+            rig.dispatcher.post(CLOSED, line);
+        }
+
+        for (int i = 0; i < 3; i++) {
+            rig.call(line, BLOCKING);
+        }
+
+        assertThat(rig.output).containsExactly("3 RendezVous::LimitExceeded");
+    }
+
+    @Test
     void anExclusivePoolsNextWorkerWaitsUntilTheLastHasGone() throws IOException {
         start("pools.one.plugins=[plugin112]", "pools.one.exclusive=true");
         ScriptedWorker old = rig.join("one", 1, false, 8, 112);
