@@ -131,7 +131,12 @@ async def test_a_front_restart_ends_lobbies_and_keeps_communities_scores_and_uni
     async with crowd() as people:
         [back] = await people.add(server, pids=[owner.pid])
         lobbies = Lobbies(back)
-        assert await lobbies.browse(3) == []
+
+        # Reads do not wait for the event that tells matchmaking of the restart.
+        async def lobby_is_gone():
+            return await lobbies.browse(3) == []
+
+        await eventually(lobby_is_gone)
         assert await lobbies.extension.get_playing_session([owner.pid, guest.pid]) == []
         with refused("RendezVous::SessionVoid"):
             await lobbies.find(lobby.id)

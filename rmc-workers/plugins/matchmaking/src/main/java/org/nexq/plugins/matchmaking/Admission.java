@@ -68,10 +68,17 @@ record Admission(Context context, Settings settings, Hooks hooks) {
                 || hooks.friendsOf(pid).contains(gathering.owner());
     }
 
+    /** Refuses to put a session in a community that any of these players is shut out of. */
+    void requireMembers(MatchmakeSession session, List<Long> pids) {
+        if (pids.stream().anyMatch(pid -> isShutOutOfCommunity(session, pid))) {
+            throw new NexException(ResultCode.RENDEZVOUS_PERMISSION_DENIED);
+        }
+    }
+
     /** The sessions of a community with a password are for its members. */
-    boolean isShutOutOfCommunity(MatchmakeSession session, long pid) {
-        long gid = session.attributes().get(0);
-        return session.systemType() == MatchmakeSession.IN_COMMUNITY
+    private boolean isShutOutOfCommunity(MatchmakeSession session, long pid) {
+        long gid = session.community();
+        return gid != 0
                 && new CommunityTable(context.sql())
                         .find(gid)
                         .filter(community -> !community.password().isEmpty())

@@ -42,8 +42,16 @@ record Communities(Context context, Settings settings, Admission admission, Noti
             Call call, @U32 long gid, @Max(MAX_TEXT) String message, @Max(32) @Secret String password) {
         PersistentGathering community = new CommunityTable(call.sql()).get(gid);
         DateTime now = DateTime.of(context.clock().instant());
-        if (new SeatTable(call.sql()).has(gid, call.caller().pid())) {
-            throw new NexException(ResultCode.RENDEZVOUS_ALREADY_PARTICIPATED_GATHERING);
+        SeatTable seats = new SeatTable(call.sql());
+        Seat own = seats.find(gid, call.caller().pid()).orElse(null);
+        if (own != null) {
+            long connectionId = call.caller().connectionId();
+            if (own.connectionId() == Seat.FOR_GOOD || own.connectionId() == connectionId) {
+                throw new NexException(ResultCode.RENDEZVOUS_ALREADY_PARTICIPATED_GATHERING);
+            }
+            // The member is back before the old connection has timed out, and keeps the seat.
+            seats.put(own.on(connectionId), context.clock().instant());
+            return;
         } else if (!Admission.opens(community.password(), password)) {
             throw new NexException(ResultCode.RENDEZVOUS_INVALID_GATHERING_PASSWORD);
         } else if (now.compareTo(community.participationStart()) < 0 || now.compareTo(community.lastDay()) > 0) {

@@ -13,7 +13,7 @@ import org.nexq.model.U8;
 
 /** What an owner may change about a session. */
 @Protocol(id = Protocols.EXTENSION, name = Protocols.EXTENSION_NAME)
-final class Editing {
+record Editing(Admission admission) {
     @Method(1)
     public void closeParticipation(Call call, @U32 long gid) {
         edit(call, gid, lobby -> lobby.open = false);
@@ -60,9 +60,15 @@ final class Editing {
         edit(call, gid, lobby -> lobby.systemPassword = "");
     }
 
-    private static Lobby edit(Call call, long gid, Consumer<Lobby> change) {
+    private Lobby edit(Call call, long gid, Consumer<Lobby> change) {
         Lobby lobby = Lobbies.owned(call, gid);
+        long community = lobby.session().community();
         change.accept(lobby);
+        MatchmakeSession changed = lobby.session();
+        if (changed.community() != community) {
+            admission.requireMembers(changed, List.of(lobby.owner));
+            admission.requireMembers(changed, new SeatTable(call.sql()).pidsIn(gid));
+        }
         new LobbyTable(call.sql()).save(lobby);
         return lobby;
     }

@@ -56,9 +56,8 @@ final class Lobbies {
                 context.clock().instant());
         if (party.seats() > lobby.free()) {
             throw new NexException(ResultCode.RENDEZVOUS_SESSION_FULL);
-        } else if (party.pids().stream().anyMatch(pid -> admission.isShutOutOfCommunity(terms, pid))) {
-            throw new NexException(ResultCode.RENDEZVOUS_PERMISSION_DENIED);
         }
+        admission.requireMembers(terms, party.pids());
         table().deleteEmptyOwnedBy(party.pid());
         return seat(lobby, List.of(), party, true);
     }
@@ -89,9 +88,7 @@ final class Lobbies {
             admission.requirePasswords(lobby, passwords);
         } else if (own.connectionId() != party.caller().connectionId()) {
             // The player is back before the old connection has timed out, and keeps the seat.
-            seats().put(
-                            new Seat(gid, own.pid(), party.caller().connectionId(), own.seats(), own.turn()),
-                            context.clock().instant());
+            seats().put(own.on(party.caller().connectionId()), context.clock().instant());
         } else if (!alreadyIn) {
             throw new NexException(ResultCode.RENDEZVOUS_ALREADY_PARTICIPATED_GATHERING);
         }

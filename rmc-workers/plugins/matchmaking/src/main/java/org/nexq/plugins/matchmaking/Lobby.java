@@ -73,9 +73,18 @@ final class Lobby {
     static void check(MatchmakeSession terms) {
         checkAttributes(terms.attributes());
         checkProgress(terms.progressScore());
-        if (CODEC.encode(terms, Schema.ENCODING).length > MAX_STORED_BYTES) {
+        if (!fitsTheStore(terms)) {
             throw new NexException(
                     ResultCode.CORE_INVALID_ARGUMENT, "a session has at most " + MAX_STORED_BYTES + " bytes");
+        }
+    }
+
+    private static boolean fitsTheStore(MatchmakeSession terms) {
+        try {
+            return CODEC.encode(terms, Schema.ENCODING).length <= MAX_STORED_BYTES;
+        } catch (IllegalArgumentException tooLong) {
+            // A text that was not UTF-8 has grown in decoding, past what a string's length can count.
+            return false;
         }
     }
 

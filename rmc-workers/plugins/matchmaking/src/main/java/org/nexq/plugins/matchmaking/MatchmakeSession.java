@@ -62,4 +62,9 @@ public record MatchmakeSession(
 
     static final int ATTRIBUTES = 6;
     static final int RATING = 1;
+
+    /** The id of the community that it belongs to, or 0. */
+    long community() {
+        return systemType == IN_COMMUNITY ? attributes.get(0) : 0;
+    }
 }

@@ -36,7 +36,7 @@ public final class MatchmakingPlugin implements Plugin {
         // One change at a time, on all workers and nodes: that is what keeps a lobby from filling twice.
         Handlers changes = setup.serialGroup("matchmaking");
         changes.serve(new Joining(lobbies, new AutoMatch(setup, settings, hooks, lobbies)));
-        changes.serve(new Editing());
+        changes.serve(new Editing(admission));
         changes.serve(new Roles(lobbies, communities));
         changes.serve(communities);
         changes.serve(leaving);

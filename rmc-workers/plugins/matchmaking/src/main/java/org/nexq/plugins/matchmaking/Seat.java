@@ -9,4 +9,9 @@ package org.nexq.plugins.matchmaking;
  */
 record Seat(long gid, long pid, long connectionId, int seats, long turn) {
     static final long FOR_GOOD = 0;
+
+    /** The same seat, held by another connection. */
+    Seat on(long connection) {
+        return new Seat(gid, pid, connection, seats, turn);
+    }
 }

@@ -1,6 +1,7 @@
 package org.nexq.plugins.matchmaking;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.nexq.model.ResultCode.RENDEZVOUS_ALREADY_PARTICIPATED_GATHERING;
 import static org.nexq.model.ResultCode.RENDEZVOUS_INVALID_GATHERING_PASSWORD;
 import static org.nexq.model.ResultCode.RENDEZVOUS_PERMISSION_DENIED;
 import static org.nexq.model.ResultCode.RENDEZVOUS_PERSISTENT_GATHERING_CREATION_MAX;
@@ -15,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.nexq.api.store.SqlDialect;
+import org.nexq.model.AnyData;
 import org.nexq.model.DateTime;
 import org.nexq.testkit.TestPlayer;
 
@@ -78,6 +80,46 @@ class CommunitiesTest extends MatchmakingFixture {
         assertThat(match(other, terms().inCommunity(gid))).isEqualTo(session);
         assertThat(other.call("GetSimpleCommunity", List.of(gid, session)).asList(Wire.SimpleCommunity.class))
                 .containsExactly(new Wire.SimpleCommunity(gid, 1));
+    }
+
+    @Test
+    void aMemberWhoIsBackBeforeTheOldConnectionEndsKeepsTheSeat() {
+        TestPlayer old = player();
+        long gid = found(player(), terms().flags(Gathering.LEAVE_ON_DISCONNECT), "");
+        old.call("JoinCommunity", gid, "", "");
+
+        TestPlayer back = server.connect(old.pid());
+        back.call("JoinCommunity", gid, "", "");
+        refused(RENDEZVOUS_ALREADY_PARTICIPATED_GATHERING, () -> back.call("JoinCommunity", gid, "", ""));
+        old.disconnect();
+        assertThat(communitiesOf(back)).containsExactly(gid);
+
+        back.disconnect();
+        assertThat(communitiesOf(server.connect(old.pid()))).isEmpty();
+    }
+
+    @Test
+    void onlyASessionOfMembersCanBeEditedIntoACommunityWithAPassword() {
+        TestPlayer owner = player();
+        long gid = found(player(), terms(), "sesame");
+        long session = create(owner, terms().inCommunity(0));
+        AnyData linked = AnyData.of(terms().gid(session).inCommunity(gid).session());
+        List<Long> attributes = List.of(gid, 0L, 0L, 0L, 0L, 0L);
+
+        refused(RENDEZVOUS_PERMISSION_DENIED, () -> owner.call("ModifyCurrentGameAttribute", session, 0, gid));
+        refused(RENDEZVOUS_PERMISSION_DENIED, () -> owner.call("UpdateMatchmakeSessionAttribute", session, attributes));
+        refused(RENDEZVOUS_PERMISSION_DENIED, () -> owner.call("UpdateMatchmakeSession", linked));
+
+        owner.call("JoinCommunity", gid, "", "sesame");
+        TestPlayer outsider = playerIn(session);
+        refused(RENDEZVOUS_PERMISSION_DENIED, () -> owner.call("UpdateMatchmakeSession", linked));
+        leave(outsider, session);
+        owner.call("UpdateMatchmakeSession", linked);
+        assertThat(find(owner, session).community()).isEqualTo(gid);
+
+        leave(owner, gid);
+        owner.call("CloseParticipation", session);
+        assertThat(find(owner, session).open()).isFalse();
     }
 
     @Test

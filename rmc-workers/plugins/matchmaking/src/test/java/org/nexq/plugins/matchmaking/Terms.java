@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.nexq.model.DateTime;
+import org.nexq.model.Variant;
 
 /** Builds the session that a game would send. By default it has four seats and outlives its owner. */
 final class Terms {
@@ -17,6 +18,7 @@ final class Terms {
     private long systemType = 1;
     private String password = "";
     private String codeword = "";
+    private Map<String, Variant> values = Map.of();
 
     static Terms terms() {
         return new Terms();
@@ -76,6 +78,11 @@ final class Terms {
         return this;
     }
 
+    Terms param(String name, String text) {
+        values = Map.of(name, new Variant.Text(text));
+        return this;
+    }
+
     /** Its owner and host are false, as the server must not believe them. */
     Gathering gathering() {
         return new Gathering(gid, 7, 7, 2, seats, policy, 0, flags, 0, "");
@@ -93,7 +100,7 @@ final class Terms {
                 progress,
                 new byte[] {1},
                 0,
-                new MatchmakeParam(Map.of()),
+                new MatchmakeParam(values),
                 DateTime.NEVER,
                 password,
                 0,

@@ -68,6 +68,9 @@ final class MessageDelivery {
                 .participantsOf(gatheringId);
         if (!participants.contains(sender)) {
             throw new NexException(ResultCode.RENDEZVOUS_NOT_PARTICIPATED_GATHERING);
+        } else if (participants.size() > MAX_TARGETS) {
+            throw new NexException(
+                    ResultCode.RENDEZVOUS_LIMIT_EXCEEDED, "a message goes to at most " + MAX_TARGETS + " players");
         }
         return participants;
     }

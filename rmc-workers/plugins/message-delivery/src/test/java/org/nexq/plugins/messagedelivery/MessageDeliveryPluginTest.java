@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +25,7 @@ import org.nexq.testkit.TestServer;
 class MessageDeliveryPluginTest {
     record Sticker(@Base UserMessage base, long picture) {}
 
+    /** A gathering's id is its number of participants, whose pids run from 1000. */
     private static final class Lobby implements Plugin {
         @Override
         public String name() {
@@ -32,7 +34,9 @@ class MessageDeliveryPluginTest {
 
         @Override
         public void setup(Setup setup) {
-            setup.provide(Gatherings.class, id -> id == 5 ? List.of(1000L, 1001L) : List.of());
+            setup.provide(
+                    Gatherings.class,
+                    size -> LongStream.range(1000, 1000 + size).boxed().toList());
         }
     }
 
@@ -48,7 +52,9 @@ class MessageDeliveryPluginTest {
     }
 
     private static List<AnyData> inbox(TestPlayer player) {
-        return player.takePushes().stream().map(push -> push.argument(AnyData.class)).toList();
+        return player.takePushes().stream()
+                .map(push -> push.argument(AnyData.class))
+                .toList();
     }
 
     @ParameterizedTest
@@ -61,7 +67,8 @@ class MessageDeliveryPluginTest {
         assertThat(received.name()).isEqualTo("Sticker");
         assertThat(received.as(Sticker.class).picture()).isEqualTo(42);
         assertThat(received.as(UserMessage.class))
-                .extracting(UserMessage::sender, UserMessage::senderName, UserMessage::receptionTime, UserMessage::subject)
+                .extracting(
+                        UserMessage::sender, UserMessage::senderName, UserMessage::receptionTime, UserMessage::subject)
                 .containsExactly(1000L, "1000", DateTime.of(server.clock().instant()), "Hi");
     }
 
@@ -78,10 +85,21 @@ class MessageDeliveryPluginTest {
         TestPlayer bob = server.connect(1001);
         TestPlayer eve = server.connect(1002);
 
-        ann.call("DeliverMessage", text(Recipient.GATHERING, 5, "hello"));
-        assertThatThrownBy(() -> eve.call("DeliverMessage", text(Recipient.GATHERING, 5, "psst")))
+        ann.call("DeliverMessage", text(Recipient.GATHERING, 2, "hello"));
+        assertThatThrownBy(() -> eve.call("DeliverMessage", text(Recipient.GATHERING, 2, "psst")))
                 .hasMessageContaining("NotParticipatedGathering");
-        assertThat(List.of(ann, bob, eve)).extracting(player -> inbox(player).size()).containsExactly(1, 1, 0);
+        assertThat(List.of(ann, bob, eve))
+                .extracting(player -> inbox(player).size())
+                .containsExactly(1, 1, 0);
+    }
+
+    @Test
+    void aGatheringHasTheSameLimitAsAListOfTargets() {
+        TestPlayer ann = server.connect(1000);
+        ann.call("DeliverMessage", text(Recipient.GATHERING, 300, "hello"));
+        assertThatThrownBy(() -> ann.call("DeliverMessage", text(Recipient.GATHERING, 301, "hello")))
+                .hasMessageContaining("LimitExceeded");
+        assertThat(inbox(ann)).hasSize(1);
     }
 
     @Test
