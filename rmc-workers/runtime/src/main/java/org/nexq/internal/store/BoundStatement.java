@@ -82,11 +82,11 @@ record BoundStatement(String sql, List<? extends @Nullable Object> values) {
         }
     }
 
-    int update(Connection connection) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+    int update(Statements statements) throws SQLException {
+        return statements.with(sql, statement -> {
             bind(statement, values);
             return statement.executeUpdate();
-        }
+        });
     }
 
     static void bind(PreparedStatement statement, List<? extends @Nullable Object> values) throws SQLException {

@@ -26,7 +26,7 @@ interface Database extends AutoCloseable {
 
     /** A connection inside a transaction. */
     interface Lease {
-        Connection connection();
+        Statements statements();
 
         void commit() throws SQLException;
 

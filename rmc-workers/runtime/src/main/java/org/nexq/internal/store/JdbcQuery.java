@@ -54,8 +54,7 @@ record JdbcQuery(Transaction transaction, boolean write, BoundStatement statemen
     }
 
     private <T> List<T> fetch(int limit, Mapper<T> mapper) {
-        return transaction.run(write, statement.sql(), connection -> {
-            try (PreparedStatement prepared = connection.prepareStatement(statement.sql())) {
+        return transaction.run(write, statement.sql(), statements -> statements.with(statement.sql(), prepared -> {
                 BoundStatement.bind(prepared, statement.values());
                 try (ResultSet rows = prepared.executeQuery()) {
                     List<T> found = new ArrayList<>();
@@ -64,8 +63,7 @@ record JdbcQuery(Transaction transaction, boolean write, BoundStatement statemen
                     }
                     return found;
                 }
-            }
-        });
+        }));
     }
 
     private static <T> Optional<T> head(List<T> found) {

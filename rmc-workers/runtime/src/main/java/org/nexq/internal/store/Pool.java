@@ -58,7 +58,7 @@ final class Pool implements AutoCloseable {
             throw e;
         }
         if (opening != null) {
-            try (Statement statement = lease.connection().createStatement()) {
+            try (Statement statement = lease.statements().connection().createStatement()) {
                 statement.execute(opening);
             } catch (SQLException e) {
                 lease.release();
@@ -114,8 +114,8 @@ final class Pool implements AutoCloseable {
         }
 
         @Override
-        public Connection connection() {
-            return connection;
+        public Statements statements() {
+            return new Statements(connection, 0);
         }
 
         @Override

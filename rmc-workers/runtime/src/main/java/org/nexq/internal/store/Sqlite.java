@@ -1,5 +1,6 @@
 package org.nexq.internal.store;
 
+import java.sql.PreparedStatement;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -20,6 +21,7 @@ import org.sqlite.SQLiteDataSource;
  */
 final class Sqlite implements Database {
     private static final Duration MIGRATION_WAIT = Duration.ofHours(1);
+    private static final int KEPT_STATEMENTS = 256;
     private static final int STEPS_PER_INTERRUPT_CHECK = 100_000;
 
     private final DataSource source;
@@ -27,7 +29,7 @@ final class Sqlite implements Database {
     private final Pool readers;
     private final Checkpointer checkpointer;
     private final Duration timeout;
-    private @Nullable Connection writer;
+    private @Nullable Statements writer;
     private boolean writing;
     private boolean closed;
 
@@ -70,18 +72,18 @@ final class Sqlite implements Database {
     public Lease write() throws SQLException, InterruptedException {
         turn.take(timeout);
         try {
-            Connection connection = borrowWriter();
-            execute(connection, "BEGIN IMMEDIATE");
-            return new Writing(connection);
+            Statements statements = borrowWriter();
+            statements.with("BEGIN IMMEDIATE", PreparedStatement::execute);
+            return new Writing(statements);
         } catch (SQLException | RuntimeException e) {
             returnWriter(false);
             throw e;
         }
     }
 
-    private synchronized Connection borrowWriter() throws SQLException {
+    private synchronized Statements borrowWriter() throws SQLException {
         if (writer == null) {
-            writer = source.getConnection();
+            writer = new Statements(source.getConnection(), KEPT_STATEMENTS);
         }
         writing = true;
         return writer;
@@ -98,7 +100,7 @@ final class Sqlite implements Database {
     private void closeWriter() {
         try {
             if (writer != null) {
-                writer.close();
+                writer.connection().close();
             }
         } catch (SQLException ignored) {
             // Nothing that was committed depends on it.
@@ -150,21 +152,21 @@ final class Sqlite implements Database {
 
     /** BEGIN and COMMIT are spelled out, since the driver's own commit would begin the next transaction at once. */
     private final class Writing implements Lease {
-        private final Connection connection;
+        private final Statements statements;
         private boolean committed;
 
-        Writing(Connection connection) {
-            this.connection = connection;
+        Writing(Statements statements) {
+            this.statements = statements;
         }
 
         @Override
-        public Connection connection() {
-            return connection;
+        public Statements statements() {
+            return statements;
         }
 
         @Override
         public void commit() throws SQLException {
-            execute(connection, "COMMIT");
+            statements.with("COMMIT", PreparedStatement::execute);
             committed = true;
             checkpointer.committed();
         }
@@ -174,7 +176,7 @@ final class Sqlite implements Database {
             boolean sound = true;
             try {
                 if (!committed) {
-                    execute(connection, "ROLLBACK");
+                    execute(statements.connection(), "ROLLBACK");
                 }
             } catch (SQLException e) {
                 sound = false;

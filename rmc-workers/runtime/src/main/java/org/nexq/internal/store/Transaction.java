@@ -24,7 +24,7 @@ public final class Transaction implements Sql, AutoCloseable {
 
     /** Work on the transaction's connection. */
     interface Work<T> {
-        T on(Connection connection) throws SQLException;
+        T on(Statements statements) throws SQLException;
     }
 
     Transaction(Store store) {
@@ -38,7 +38,7 @@ public final class Transaction implements Sql, AutoCloseable {
 
     @Override
     public void batch(String sql, Iterable<? extends List<? extends @Nullable Object>> rows) {
-        run(true, sql, connection -> BoundStatement.batch(connection, sql, rows));
+        run(true, sql, statements -> BoundStatement.batch(statements.connection(), sql, rows));
     }
 
     @Override
@@ -48,8 +48,8 @@ public final class Transaction implements Sql, AutoCloseable {
 
     @Override
     public void lock(String name) {
-        run(true, "lock " + name, connection -> {
-            store.database().lock(connection, name);
+        run(true, "lock " + name, statements -> {
+            store.database().lock(statements.connection(), name);
             return name;
         });
     }
@@ -66,7 +66,7 @@ public final class Transaction implements Sql, AutoCloseable {
 
     @Override
     public Connection connection() {
-        return run(true, "BEGIN", connection -> connection);
+        return run(true, "BEGIN", Statements::connection);
     }
 
     /**
@@ -115,9 +115,9 @@ public final class Transaction implements Sql, AutoCloseable {
 
     <T> T run(boolean write, String sql, Work<T> work) {
         checkUsable();
-        Connection connection = begin(write);
+        Statements statements = begin(write);
         try {
-            return work.on(connection);
+            return work.on(statements);
         } catch (SQLException e) {
             // PostgreSQL has already given the transaction up. SQLite is made to match.
             failure = Errors.of("\"" + sql.strip().replaceAll("\\s+", " ") + "\" failed", e);
@@ -125,7 +125,7 @@ public final class Transaction implements Sql, AutoCloseable {
         }
     }
 
-    private Connection begin(boolean write) {
+    private Statements begin(boolean write) {
         if (lease == null || (write && !writing)) {
             release();
             try {
@@ -137,7 +137,7 @@ public final class Transaction implements Sql, AutoCloseable {
             }
             writing = write;
         }
-        return lease.connection();
+        return lease.statements();
     }
 
     private void release() {
@@ -168,7 +168,7 @@ public final class Transaction implements Sql, AutoCloseable {
 
         @Override
         public Connection connection() {
-            return run(false, "BEGIN", connection -> connection);
+            return run(false, "BEGIN", Statements::connection);
         }
 
         @Override

@@ -89,6 +89,25 @@ abstract class StoreContract {
     }
 
     @Test
+    void aStatementRunsAgainWithinItselfAfterAFailureAndAfterManyOthers() {
+        String after = "SELECT id, text FROM notes WHERE id > ? ORDER BY id";
+        String insert = "INSERT INTO notes (text) VALUES (?)";
+        commit(sql -> sql.update(insert, "a"));
+        assertThatThrownBy(() -> commit(sql -> sql.update(insert, "a"))).isInstanceOf(StoreException.class);
+        commit(sql -> {
+            sql.update(insert, "b");
+            for (int round = 0; round < 2; round++) {
+                assertThat(sql.query(after, 0).first(Note.class)).map(Note::text).contains("a");
+                assertThat(sql.query(after, 0).list(row -> row.getString("text") + sql.query(after, row.getLong("id")).list(Note.class).size()))
+                        .containsExactly("a1", "b0");
+                for (int other = 0; other < 300; other++) {
+                    assertThat(sql.query("SELECT " + other).one(Integer.class)).isEqualTo(other);
+                }
+            }
+        });
+    }
+
+    @Test
     void everyTypeComesBackAsItWentIn() {
         Rest rest = new Rest(new byte[] {0, -1}, SqlDialect.SQLITE, Instant.ofEpochMilli(1234), new DateTime(99), null);
         Everything row = new Everything(-1, -2, 0.1, true, "'); DROP TABLE notes; -- 日本語 \uD83E\uDD91", rest);
