@@ -82,7 +82,8 @@ public final class Recording {
      */
     public static Recording read(Path file) {
         try {
-            return new Recording(file, CallFile.parse(new String(Files.readAllBytes(file), StandardCharsets.UTF_8), file));
+            return new Recording(
+                    file, CallFile.parse(new String(Files.readAllBytes(file), StandardCharsets.UTF_8), file));
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot read " + file, e);
         }

@@ -102,7 +102,8 @@ class RecordingTest {
     void aServerOfAnotherGameIsRefusedRatherThanMisreadingTheBytes() {
         server.game(Game.of(Preset.SWITCH));
 
-        assertThatThrownBy(() -> Recording.read(VERSION_1).replay(server)).hasMessageContaining("give it the same game");
+        assertThatThrownBy(() -> Recording.read(VERSION_1).replay(server))
+                .hasMessageContaining("give it the same game");
     }
 
     @Test
@@ -114,6 +115,7 @@ class RecordingTest {
     }
 
     private Path edited(UnaryOperator<String> edit) throws IOException {
-        return Files.writeString(Files.createTempFile(directory, "", ".jsonl"), edit.apply(Files.readString(VERSION_1)));
+        return Files.writeString(
+                Files.createTempFile(directory, "", ".jsonl"), edit.apply(Files.readString(VERSION_1)));
     }
 }

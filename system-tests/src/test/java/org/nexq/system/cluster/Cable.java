@@ -2,12 +2,12 @@ package org.nexq.system.cluster;
 
 import java.io.IOException;
 import java.net.InetAddress;
-import java.util.List;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
 /** A TCP relay on loopback that can be cut, to part one node from a server that the others still reach. */
 final class Cable implements AutoCloseable {
@@ -63,7 +63,8 @@ final class Cable implements AutoCloseable {
     }
 
     private static long copy(Socket from, Socket to) throws IOException {
-        try (from; to) {
+        try (from;
+                to) {
             to.setTcpNoDelay(true);
             return from.getInputStream().transferTo(to.getOutputStream());
         }

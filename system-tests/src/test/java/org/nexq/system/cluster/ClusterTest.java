@@ -1,29 +1,5 @@
 package org.nexq.system.cluster;
 
-import java.util.concurrent.locks.LockSupport;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.sql.SQLException;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
-import org.nexq.client.NexClient;
-import org.nexq.internal.control.FrontRequest;
-import org.nexq.internal.control.FrontStatus;
-import org.nexq.model.NexException;
-import org.nexq.model.ResultCode;
-import org.nexq.system.harness.Command;
-import org.nexq.system.harness.TestServer;
-import org.nexq.system.harness.Waiting;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.nexq.system.cluster.LedgerPlugin.BROADCAST;
@@ -36,8 +12,32 @@ import static org.nexq.system.cluster.LedgerPlugin.TELL;
 import static org.nexq.system.cluster.TestCluster.awaitFound;
 import static org.nexq.system.cluster.TestCluster.call;
 
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.nexq.client.NexClient;
+import org.nexq.internal.control.FrontRequest;
+import org.nexq.internal.control.FrontStatus;
+import org.nexq.model.NexException;
+import org.nexq.model.ResultCode;
+import org.nexq.system.harness.Command;
+import org.nexq.system.harness.TestServer;
+import org.nexq.system.harness.Waiting;
 
 class ClusterTest {
     private static TestCluster cluster;
@@ -60,7 +60,8 @@ class ClusterTest {
     void leave() {
         clients.forEach(NexClient::close);
         cluster.awaitWhole();
-        cluster.nodes.forEach(node -> Waiting.until("its directory is empty", () -> node.metrics().sum("nexq_directory_entries") == 0));
+        cluster.nodes.forEach(node ->
+                Waiting.until("its directory is empty", () -> node.metrics().sum("nexq_directory_entries") == 0));
     }
 
     private NexClient on(int node) {
@@ -75,7 +76,9 @@ class ClusterTest {
     @Test
     void lookUpsPushesTopicsAndKicksCrossNodes() throws SQLException {
         List<NexClient> players = List.of(on(0), on(1), on(2));
-        List<Long> ids = players.stream().map(player -> awaitFound(players.get(0), player)).toList();
+        List<Long> ids = players.stream()
+                .map(player -> awaitFound(players.get(0), player))
+                .toList();
         assertThat(ids).doesNotHaveDuplicates();
 
         call(players.get(0), TELL, players.get(2).pid());
@@ -84,13 +87,17 @@ class ClusterTest {
         players.forEach(player -> call(player, SUBSCRIBE));
         call(players.get(1), BROADCAST, 100_000);
         for (NexClient player : players) {
-            assertThat(player.nextPush(Waiting.PATIENCE).body()).as("larger than NATS's max_payload").hasSize(4 + 100_000);
+            assertThat(player.nextPush(Waiting.PATIENCE).body())
+                    .as("larger than NATS's max_payload")
+                    .hasSize(4 + 100_000);
         }
 
         call(players.get(0), KICK, ids.get(1));
-        Waiting.until("the kick has its close event", () -> !closesOf(ids.get(1)).isEmpty());
+        Waiting.until(
+                "the kick has its close event", () -> !closesOf(ids.get(1)).isEmpty());
         assertThat(closesOf(ids.get(1))).containsExactly("KICKED");
-        assertThat(players).allSatisfy(player -> assertThat(player.drainPushes()).isEmpty());
+        assertThat(players)
+                .allSatisfy(player -> assertThat(player.drainPushes()).isEmpty());
     }
 
     @Test
@@ -98,14 +105,18 @@ class ClusterTest {
         List<CompletableFuture<byte[]>> calls = new ArrayList<>();
         for (int node = 0; node < 3; node++) {
             NexClient player = on(node);
-            IntStream.range(0, 40).forEach(i -> calls.add(player.callAsync(LedgerPlugin.PROTOCOL, INCREMENT, new byte[0])));
+            IntStream.range(0, 40)
+                    .forEach(i -> calls.add(player.callAsync(LedgerPlugin.PROTOCOL, INCREMENT, new byte[0])));
         }
         calls.forEach(CompletableFuture::join);
         assertThat(cluster.column("SELECT value FROM counter")).containsExactly("120");
 
-        Waiting.until("the job has run ten times", () -> cluster.column("SELECT 1 FROM job_runs").size() >= 10);
-        long spare = Long.parseLong(cluster.column(
-                "SELECT (max(at_ms) - min(at_ms)) / " + LedgerPlugin.JOB_PERIOD_MS + " + 2 - count(*) FROM job_runs").get(0));
+        Waiting.until(
+                "the job has run ten times",
+                () -> cluster.column("SELECT 1 FROM job_runs").size() >= 10);
+        long spare = Long.parseLong(cluster.column("SELECT (max(at_ms) - min(at_ms)) / " + LedgerPlugin.JOB_PERIOD_MS
+                        + " + 2 - count(*) FROM job_runs")
+                .get(0));
         assertThat(spare).as("periods less runs").isNotNegative();
     }
 
@@ -115,12 +126,22 @@ class ClusterTest {
         on(0);
         on(0);
         NexClient staying = on(1);
-        a.awaitStatus("it knows the loads", status -> status.nodes().stream().map(FrontStatus.Node::online).toList().equals(List.of(2, 1, 0)));
+        a.awaitStatus(
+                "it knows the loads",
+                status -> status.nodes().stream()
+                        .map(FrontStatus.Node::online)
+                        .toList()
+                        .equals(List.of(2, 1, 0)));
         assertThat(chosenBy(a)).isEqualTo(cluster.nodes.get(2).secureAddress());
 
         Command drain = cluster.nodes.get(1).nexq("drain");
         cluster.nodes.get(2).nexq("drain").succeeds();
-        a.awaitStatus("it knows of both drains", status -> status.nodes().stream().filter(node -> node.state().equals("draining")).count() == 2);
+        a.awaitStatus(
+                "it knows of both drains",
+                status -> status.nodes().stream()
+                                .filter(node -> node.state().equals("draining"))
+                                .count()
+                        == 2);
         assertThat(chosenBy(cluster.nodes.get(2))).isEqualTo(a.secureAddress());
         assertThat(a.nexq("status").succeeds().out()).containsPattern("b +draining");
         assertThat(drain.isAlive()).isTrue();
@@ -138,12 +159,17 @@ class ClusterTest {
 
     @Test
     void aNodeWithAnotherSecretOrATakenNameDoesNotJoin() {
-        try (TestServer stranger = cluster.node("d").set("cluster.secret-file=" + cluster.otherSecret()).prepare();
+        try (TestServer stranger = cluster.node("d")
+                        .set("cluster.secret-file=" + cluster.otherSecret())
+                        .prepare();
                 TestServer twin = cluster.node("a").prepare();
-                TestServer locked = cluster.node("e").set("cluster.password=wrong-password").prepare()) {
+                TestServer locked =
+                        cluster.node("e").set("cluster.password=wrong-password").prepare()) {
             assertThat(stranger.nexq("front").exitsWith(2).err()).contains("its secret (cluster.secret-file) differs");
             assertThat(twin.nexq("front").exitsWith(2).err()).contains("already has a node named a");
-            assertThat(locked.nexq("front").exitsWith(1).err()).contains("Authorization Violation").doesNotContain("wrong-password");
+            assertThat(locked.nexq("front").exitsWith(1).err())
+                    .contains("Authorization Violation")
+                    .doesNotContain("wrong-password");
         }
     }
 
@@ -175,18 +201,20 @@ class ClusterTest {
         AtomicLong numbers = new AtomicLong();
         AtomicBoolean running = new AtomicBoolean(true);
         List<CompletableFuture<Void>> writers = players.stream()
-                .map(player -> CompletableFuture.runAsync(() -> {
-                    while (running.get()) {
-                        long number = numbers.incrementAndGet();
-                        try {
-                            call(player, RECORD, number);
-                            confirmed.add(Long.toString(number));
-                        } catch (NexException e) {
-                            errors.add(e.result());
-                        }
-                        LockSupport.parkNanos(20_000_000);
-                    }
-                }, task -> new Thread(task).start()))
+                .map(player -> CompletableFuture.runAsync(
+                        () -> {
+                            while (running.get()) {
+                                long number = numbers.incrementAndGet();
+                                try {
+                                    call(player, RECORD, number);
+                                    confirmed.add(Long.toString(number));
+                                } catch (NexException e) {
+                                    errors.add(e.result());
+                                }
+                                LockSupport.parkNanos(20_000_000);
+                            }
+                        },
+                        task -> new Thread(task).start()))
                 .toList();
         try {
             restartNats(near, far);
@@ -194,13 +222,18 @@ class ClusterTest {
 
             cluster.postgres.stop();
             Waiting.until("writes fail", () -> !errors.isEmpty());
-            Waiting.patiently("leases are overdue").during(Duration.ofSeconds(5)).until(() -> call(near, FIND, far.pid()) != 0);
+            Waiting.patiently("leases are overdue")
+                    .during(Duration.ofSeconds(5))
+                    .until(() -> call(near, FIND, far.pid()) != 0);
             cluster.postgres.restart();
             for (NexClient player : players) {
-                Waiting.patiently("writes succeed again").ignoreException(NexException.class)
+                Waiting.patiently("writes succeed again")
+                        .ignoreException(NexException.class)
                         .until(() -> call(player, RECORD, numbers.incrementAndGet()) == 0);
             }
-            Waiting.patiently("nobody is reaped").during(Duration.ofSeconds(5)).until(() -> clients.stream().allMatch(NexClient::isOpen));
+            Waiting.patiently("nobody is reaped")
+                    .during(Duration.ofSeconds(5))
+                    .until(() -> clients.stream().allMatch(NexClient::isOpen));
         } finally {
             running.set(false);
             writers.forEach(CompletableFuture::join);
@@ -212,10 +245,13 @@ class ClusterTest {
 
     private void restartNats(NexClient near, NexClient far) {
         cluster.nats.kill();
-        cluster.nodes.forEach(node -> Waiting.until("it has lost NATS", () -> node.metrics().sum("nexq_cluster_connected") == 0));
+        cluster.nodes.forEach(
+                node -> Waiting.until("it has lost NATS", () -> node.metrics().sum("nexq_cluster_connected") == 0));
         for (int method : List.of(FIND, TELL)) {
             assertThatThrownBy(() -> call(near, method, far.pid()))
-                    .isInstanceOfSatisfying(NexException.class, e -> assertThat(e.result()).isEqualTo(ResultCode.RENDEZVOUS_CONNECTION_FAILURE));
+                    .isInstanceOfSatisfying(
+                            NexException.class,
+                            e -> assertThat(e.result()).isEqualTo(ResultCode.RENDEZVOUS_CONNECTION_FAILURE));
         }
         NexClient cameMeanwhile = on(2);
         call(near, TELL, near.pid());

@@ -39,8 +39,18 @@ public final class LedgerPlugin implements Plugin {
                 """));
         setup.serve(new Ledger(setup.push(News.class)));
         setup.serialGroup("counter").serve(new Counter());
-        setup.onClose(closed -> context.sql().update("INSERT INTO closes VALUES (?, ?)", closed.session().connectionId(), closed.reason().name()));
-        setup.every(Duration.ofMillis(JOB_PERIOD_MS), "tick", () -> context.sql().update("INSERT INTO job_runs VALUES (?)", context.clock().millis()));
+        setup.onClose(closed -> context.sql()
+                .update(
+                        "INSERT INTO closes VALUES (?, ?)",
+                        closed.session().connectionId(),
+                        closed.reason().name()));
+        setup.every(
+                Duration.ofMillis(JOB_PERIOD_MS),
+                "tick",
+                () -> context.sql()
+                        .update(
+                                "INSERT INTO job_runs VALUES (?)",
+                                context.clock().millis()));
     }
 
     @Protocol(id = 151)
@@ -74,7 +84,10 @@ public final class LedgerPlugin implements Plugin {
 
         @Method(FIND)
         public long find(Call call, long pid) {
-            return call.sessions().byPid(pid).map(session -> session.connectionId()).orElse(0L);
+            return call.sessions()
+                    .byPid(pid)
+                    .map(session -> session.connectionId())
+                    .orElse(0L);
         }
 
         @Method(KICK)

@@ -36,7 +36,8 @@ class FullDiskTest {
                         crowd.clients,
                         1,
                         Duration.ofMillis(40),
-                        (client, random) -> Attempt.send(client, random.nextInt(4) == 0 ? Witness.BULK : Witness.SLEEP, 1));
+                        (client, random) ->
+                                Attempt.send(client, random.nextInt(4) == 0 ? Witness.BULK : Witness.SLEEP, 1));
                 // More than the disk holds: history has to give way, although queue.max-bytes would allow it.
                 calling.awaitMore(300, OK);
                 assertThat(server.metrics().sum("nexq_refused_calls_total")).isZero();
@@ -78,7 +79,9 @@ class FullDiskTest {
         Tools.requireThat(probe.exitCode() == 0, "no tmpfs can be mounted in a user namespace: " + probe.err());
         String nexq = Sandbox.HOME.resolve("bin/nexq").toString();
         List<String> run = with(shell, List.of(MOUNT + " && exec \"$0\" \"$@\"", nexq, "run", "--dir", "small"));
-        return server.sandbox().start(Map.of(), with(run, server.configArguments())).awaitReady();
+        return server.sandbox()
+                .start(Map.of(), with(run, server.configArguments()))
+                .awaitReady();
     }
 
     /** Takes whatever space comes free, as a runaway log would, until it is interrupted. */

@@ -24,7 +24,18 @@ class LongFaultTest {
 
     /** Half of them cost a worker. More would look like a crash loop, and the supervisor would back off. */
     private static final List<Fault> DECK = List.of(
-            KILL, KILL, KILL_IN_MID_WRITE, KILL_IN_MID_WRITE, PAUSE_THEN_KILL, FREEZE, PAUSE, PAUSE, PAUSE, SCALE, SCALE, RELOAD);
+            KILL,
+            KILL,
+            KILL_IN_MID_WRITE,
+            KILL_IN_MID_WRITE,
+            PAUSE_THEN_KILL,
+            FREEZE,
+            PAUSE,
+            PAUSE,
+            PAUSE,
+            SCALE,
+            SCALE,
+            RELOAD);
 
     @Test
     void everyPromiseHoldsThroughHundredsOfFaults() throws Exception {
@@ -39,7 +50,8 @@ class LongFaultTest {
                 Thread.sleep(random.nextInt(1000));
                 saboteur.inflict(deck.remove(0));
             }
-            System.out.println("faults for " + Duration.ofNanos(System.nanoTime() - startNs).toSeconds() + " s");
+            System.out.println("faults for "
+                    + Duration.ofNanos(System.nanoTime() - startNs).toSeconds() + " s");
         });
 
         assertThat(run.saboteur().total()).isGreaterThanOrEqualTo(FAULTS);

@@ -33,7 +33,8 @@ class OutageTest {
             Command worker = startWorker(server);
             try (Crowd crowd = new Crowd(server, 20)) {
                 worker.kill();
-                server.awaitStatus("no worker is left", status -> status.workers().isEmpty());
+                server.awaitStatus(
+                        "no worker is left", status -> status.workers().isEmpty());
 
                 List<Attempt> attempts = crowd.clients.stream()
                         .map(client -> Attempt.send(client, Witness.SLEEP, 1))
@@ -59,7 +60,8 @@ class OutageTest {
             NexClient client = new Crowd(server, 1).get(0);
             Saboteur.stop(worker.pid());
             Attempt unread = Attempt.send(client, Witness.SLEEP, 1);
-            server.awaitStatus("the call is in the lane", status -> status.workers().get(0).inFlight() > 0);
+            server.awaitStatus(
+                    "the call is in the lane", status -> status.workers().get(0).inFlight() > 0);
             client.abandon();
             for (Command process : List.of(front, worker)) {
                 process.kill();
@@ -73,7 +75,8 @@ class OutageTest {
 
             assertThat(leftBehind.get(0)).doesNotExist();
             try (Crowd crowd = new Crowd(server, 1)) {
-                assertThat(Attempt.send(crowd.get(0), Witness.SLEEP, 1).outcome()).isEqualTo(OK);
+                assertThat(Attempt.send(crowd.get(0), Witness.SLEEP, 1).outcome())
+                        .isEqualTo(OK);
             }
             assertThat(Run.of(server, unread)).isEmpty();
         }

@@ -78,7 +78,10 @@ class OverloadTest {
         flood.awaitMore(1, REFUSED);
 
         Crowd.Calling others = Crowd.keepCalling(
-                crowd.clients.subList(1, 5), 1, Duration.ZERO, (client, random) -> Attempt.send(client, Witness.SLEEP, 20));
+                crowd.clients.subList(1, 5),
+                1,
+                Duration.ZERO,
+                (client, random) -> Attempt.send(client, Witness.SLEEP, 20));
         others.awaitMore(40, OK);
 
         List<Attempt> polite = others.stop();

@@ -45,7 +45,8 @@ record WriteLock(FileChannel metadata, long pid) implements AutoCloseable {
         metadata.read(bytes, 0);
         int key = new String(bytes.array(), StandardCharsets.ISO_8859_1).indexOf(KEY);
         return key >= 0
-                && IntStream.rangeClosed(0, MAX_GAP_BYTES).anyMatch(gap -> bytes.getLong(key + KEY.length() + gap) == pid);
+                && IntStream.rangeClosed(0, MAX_GAP_BYTES)
+                        .anyMatch(gap -> bytes.getLong(key + KEY.length() + gap) == pid);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package org.nexq.internal.store;
 
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -54,16 +53,19 @@ record JdbcQuery(Transaction transaction, boolean write, BoundStatement statemen
     }
 
     private <T> List<T> fetch(int limit, Mapper<T> mapper) {
-        return transaction.run(write, statement.sql(), statements -> statements.with(statement.sql(), prepared -> {
-                BoundStatement.bind(prepared, statement.values());
-                try (ResultSet rows = prepared.executeQuery()) {
-                    List<T> found = new ArrayList<>();
-                    while (found.size() < limit && rows.next()) {
-                        found.add(mapper.map(rows));
+        return transaction.run(
+                write,
+                statement.sql(),
+                statements -> statements.with(statement.sql(), prepared -> {
+                    BoundStatement.bind(prepared, statement.values());
+                    try (ResultSet rows = prepared.executeQuery()) {
+                        List<T> found = new ArrayList<>();
+                        while (found.size() < limit && rows.next()) {
+                            found.add(mapper.map(rows));
+                        }
+                        return found;
                     }
-                    return found;
-                }
-        }));
+                }));
     }
 
     private static <T> Optional<T> head(List<T> found) {

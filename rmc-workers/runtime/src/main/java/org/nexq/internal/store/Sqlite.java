@@ -1,9 +1,9 @@
 package org.nexq.internal.store;
 
-import java.sql.PreparedStatement;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;

@@ -33,7 +33,8 @@ final class SqliteLibrary {
                 directory.toFile().delete();
             }
         } catch (Exception e) {
-            throw new SQLException("cannot load SQLite from " + parent + "; " + UNPACK_TO + " names another directory", e);
+            throw new SQLException(
+                    "cannot load SQLite from " + parent + "; " + UNPACK_TO + " names another directory", e);
         }
     }
 }

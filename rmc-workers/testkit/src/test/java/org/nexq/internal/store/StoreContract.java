@@ -97,8 +97,14 @@ abstract class StoreContract {
         commit(sql -> {
             sql.update(insert, "b");
             for (int round = 0; round < 2; round++) {
-                assertThat(sql.query(after, 0).first(Note.class)).map(Note::text).contains("a");
-                assertThat(sql.query(after, 0).list(row -> row.getString("text") + sql.query(after, row.getLong("id")).list(Note.class).size()))
+                assertThat(sql.query(after, 0).first(Note.class))
+                        .map(Note::text)
+                        .contains("a");
+                assertThat(sql.query(after, 0)
+                                .list(row -> row.getString("text")
+                                        + sql.query(after, row.getLong("id"))
+                                                .list(Note.class)
+                                                .size()))
                         .containsExactly("a1", "b0");
                 for (int other = 0; other < 300; other++) {
                     assertThat(sql.query("SELECT " + other).one(Integer.class)).isEqualTo(other);

@@ -25,7 +25,10 @@ final class NetworkMetrics {
                 counter("nexq_sent_bytes_total", "Bytes of PRUDP sent.", counters.bytesOut()),
                 counter("nexq_kernel_drops_total", "Datagrams lost to a full receive buffer.", kernelDrops),
                 counter("nexq_round_trips_total", "Round trips measured.", counters.roundTrips()),
-                Metric.counter("nexq_round_trip_seconds_total", "The sum of the round trips measured.", (double) counters.roundTripNs() / 1e9),
+                Metric.counter(
+                        "nexq_round_trip_seconds_total",
+                        "The sum of the round trips measured.",
+                        (double) counters.roundTripNs() / 1e9),
                 gauge("nexq_buffered_bytes", "Bytes that connections hold in buffers.", engine.bufferedBytes()),
                 gauge("nexq_prudp_table_entries", "Entries in the connection tables.", engine.tableSize()),
                 gauge("nexq_prudp_timers", "Connection timers that are set.", engine.timers()),

@@ -83,8 +83,10 @@ class AuthPluginTest {
 
     private static long opened(byte[] ticket, Game game, byte[] key) {
         try {
- return ClientTicket.open(game, key, ticket).target();
-} catch (TicketException e) { throw new AssertionError(e); }
+            return ClientTicket.open(game, key, ticket).target();
+        } catch (TicketException e) {
+            throw new AssertionError(e);
+        }
     }
 
     @Test
@@ -92,15 +94,19 @@ class AuthPluginTest {
         LoginReply reply = login(plain.set("settings.auth.build-name", "branch:test"), "ann");
         Game game = plain.context().game();
 
-        assertThat(opened(reply.ticket(), game, Keys.derive(game, 1000, "secret"))).isEqualTo(game.serverPid());
-        assertThat(reply.connection().currentUtcTime().toInstant()).contains(plain.clock().instant());
+        assertThat(opened(reply.ticket(), game, Keys.derive(game, 1000, "secret")))
+                .isEqualTo(game.serverPid());
+        assertThat(reply.connection().currentUtcTime().toInstant())
+                .contains(plain.clock().instant());
         assertThat(reply.buildName()).isEqualTo("branch:test");
-        assertThat(plain.metric("nexq_plugin_auth_logins_total", Map.of("result", "granted"))).isOne();
+        assertThat(plain.metric("nexq_plugin_auth_logins_total", Map.of("result", "granted")))
+                .isOne();
     }
 
     @Test
     void aRefusalHasEveryOtherFieldEmpty() {
-        RVConnectionData nowhere = new RVConnectionData(StationUrl.EMPTY, new byte[0], StationUrl.EMPTY, DateTime.NEVER);
+        RVConnectionData nowhere =
+                new RVConnectionData(StationUrl.EMPTY, new byte[0], StationUrl.EMPTY, DateTime.NEVER);
         assertThat(login(plain, "nobody"))
                 .usingRecursiveComparison()
                 .isEqualTo(new LoginReply(ResultCode.RENDEZVOUS_INVALID_USERNAME, 0, new byte[0], nowhere, ""));
@@ -154,22 +160,27 @@ class AuthPluginTest {
     @Test
     void aSourceKeyIsSentOnlyForAValidatedTokenAndIsNewEachTime() {
         Game game = Game.of(Preset.SWITCH);
-        assertThat(loginEx(client(plain.game(game)), "ann", token(1000)).sourceKey()).isEmpty();
+        assertThat(loginEx(client(plain.game(game)), "ann", token(1000)).sourceKey())
+                .isEmpty();
 
         TestPlayer client = client(validating.game(game).set("settings.auth.plain-login", true));
         LoginExReply first = loginEx(client, "ann", token(1000));
         LoginExReply second = loginEx(client, "ann", token(1000));
         assertThat(first.sourceKey()).hasSize(32).isNotEqualTo(second.sourceKey());
 
-        TicketReply again = requestTicket(client, new NexWriter(client.encoding(10)).pid(1000).pid(game.serverPid()));
+        TicketReply again = requestTicket(
+                client, new NexWriter(client.encoding(10)).pid(1000).pid(game.serverPid()));
         assertThat(again.sourceKey()).isEqualTo(second.sourceKey());
-        assertThat(opened(again.ticket(), game, HexFormat.of().parseHex(again.sourceKey()))).isEqualTo(game.serverPid());
+        assertThat(opened(again.ticket(), game, HexFormat.of().parseHex(again.sourceKey())))
+                .isEqualTo(game.serverPid());
 
         // A login without a token does not inherit the key of the one before.
         client.call("Login", "bob");
-        again = requestTicket(client, new NexWriter(client.encoding(10)).pid(1001).pid(game.serverPid()));
+        again = requestTicket(
+                client, new NexWriter(client.encoding(10)).pid(1001).pid(game.serverPid()));
         assertThat(again.sourceKey()).isEmpty();
-        assertThat(opened(again.ticket(), game, Keys.derive(game, 1001, "other"))).isEqualTo(game.serverPid());
+        assertThat(opened(again.ticket(), game, Keys.derive(game, 1001, "other")))
+                .isEqualTo(game.serverPid());
     }
 
     @Test
@@ -178,7 +189,8 @@ class AuthPluginTest {
         TestPlayer client = client(plain.game(game));
         Param param = new Param(3, "ann", token(1000), false, 40600, 0, Optional.of(1));
 
-        assertThat(client.call(10, 6, param).as(LoginWithParam.Result.class).platformPid()).contains(1000L);
+        assertThat(client.call(10, 6, param).as(LoginWithParam.Result.class).platformPid())
+                .contains(1000L);
         NexWriter request = new NexWriter(client.encoding(10)).u8(1).pid(1000).pid(game.serverPid());
         assertThat(requestTicket(client, request).result()).isEqualTo(ResultCode.SUCCESS);
     }
@@ -188,13 +200,20 @@ class AuthPluginTest {
         TestPlayer client = client(plain);
         client.call("Login", "ann");
         plain.restartWorker();
-        assertThat(requestTicket(client, new NexWriter(client.encoding(10)).pid(1000).pid(2)).result())
+        assertThat(requestTicket(
+                                client,
+                                new NexWriter(client.encoding(10)).pid(1000).pid(2))
+                        .result())
                 .isEqualTo(ResultCode.SUCCESS);
     }
 
     @Test
     void aLoginWithoutANameNeedsAValidator() {
-        assertThat(client(validating).call(10, 6, token(1001)).as(LoginWithContext.Reply.class).pid()).isEqualTo(1001);
+        assertThat(client(validating)
+                        .call(10, 6, token(1001))
+                        .as(LoginWithContext.Reply.class)
+                        .pid())
+                .isEqualTo(1001);
         assertThatThrownBy(() -> client(plain).call(10, 6, token(1001))).hasMessageContaining("Core::NotImplemented");
     }
 

@@ -46,13 +46,16 @@ class PretendoTokensTest {
         CRC32 checksum = new CRC32();
         checksum.update(claims);
         byte[] body = cipher.doFinal(claims);
-        ByteBuffer token = ByteBuffer.allocate(4 + body.length).putInt((int) checksum.getValue()).put(body);
+        ByteBuffer token = ByteBuffer.allocate(4 + body.length)
+                .putInt((int) checksum.getValue())
+                .put(body);
         return Base64.getEncoder().encodeToString(token.array());
     }
 
     private void assertRefused(String token, ResultCode result) {
         assertThatThrownBy(() -> tokens.validate(token))
-                .isInstanceOfSatisfying(NexException.class, e -> assertThat(e.result()).isEqualTo(result));
+                .isInstanceOfSatisfying(
+                        NexException.class, e -> assertThat(e.result()).isEqualTo(result));
     }
 
     @Test
@@ -61,7 +64,8 @@ class PretendoTokensTest {
         for (long pid = 0xFFFF_FFF0L; pid <= 0xFFFF_FFFFL; pid++) {
             String token = seal(claims(3, pid, NOW, 0));
             assertThat(tokens.validate(token)).isEqualTo(pid);
-            assertThat(tokens.validate(token.replace('+', '.').replace('/', '-').replace('=', '*'))).isEqualTo(pid);
+            assertThat(tokens.validate(token.replace('+', '.').replace('/', '-').replace('=', '*')))
+                    .isEqualTo(pid);
             all.append(token);
         }
         assertThat(all).contains("+", "/");

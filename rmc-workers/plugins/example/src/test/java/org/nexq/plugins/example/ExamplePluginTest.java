@@ -14,6 +14,7 @@ class ExamplePluginTest {
     @Test
     void greetsAndCountsWhoIsOnline() {
         server.connect(1001);
-        assertThat(server.connect(1000).call("Greet", "Ann").as(Greeting.class)).isEqualTo(new Greeting("Hello, Ann", 2));
+        assertThat(server.connect(1000).call("Greet", "Ann").as(Greeting.class))
+                .isEqualTo(new Greeting("Hello, Ann", 2));
     }
 }

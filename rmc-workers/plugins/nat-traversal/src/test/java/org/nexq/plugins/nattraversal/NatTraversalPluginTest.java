@@ -25,7 +25,9 @@ class NatTraversalPluginTest {
     }
 
     private static List<StationUrl> probes(TestPlayer player) {
-        return player.takePushes().stream().map(push -> push.argument(StationUrl.class)).toList();
+        return player.takePushes().stream()
+                .map(push -> push.argument(StationUrl.class))
+                .toList();
     }
 
     @Test
@@ -45,7 +47,8 @@ class NatTraversalPluginTest {
     @Test
     void aStaleUrlReachesNobody() {
         TestPlayer bob = server.connect(1001);
-        server.connect(1000).call("RequestProbeInitiationExt", List.of(urlOf(bob).with("PID", 7), StationUrl.EMPTY), SOMEWHERE);
+        server.connect(1000)
+                .call("RequestProbeInitiationExt", List.of(urlOf(bob).with("PID", 7), StationUrl.EMPTY), SOMEWHERE);
         assertThat(probes(bob)).isEmpty();
     }
 
@@ -67,8 +70,10 @@ class NatTraversalPluginTest {
     void aResultIsCountedWithOrWithoutItsRoundTripTime() {
         TestPlayer ann = server.connect(1000);
         ann.callRaw(3, 4, new NexWriter(ann.encoding(3)).u32(1).bool(false).toByteArray());
-        ann.callRaw(3, 4, new NexWriter(ann.encoding(3)).u32(1).bool(false).u32(40).toByteArray());
-        assertThat(server.metric("nexq_plugin_nat_traversal_results_total", Map.of("result", "failure"))).isEqualTo(2);
+        ann.callRaw(
+                3, 4, new NexWriter(ann.encoding(3)).u32(1).bool(false).u32(40).toByteArray());
+        assertThat(server.metric("nexq_plugin_nat_traversal_results_total", Map.of("result", "failure")))
+                .isEqualTo(2);
     }
 
     @Test

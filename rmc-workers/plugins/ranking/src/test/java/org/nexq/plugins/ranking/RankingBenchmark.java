@@ -37,7 +37,8 @@ class RankingBenchmark {
         for (int first = 1; first <= scores; first += BATCH) {
             fill(first, distinct);
         }
-        List<TestPlayer> players = random.longs(CALLS, 1, scores + 1).mapToObj(server::connect).toList();
+        List<TestPlayer> players =
+                random.longs(CALLS, 1, scores + 1).mapToObj(server::connect).toList();
         System.out.printf("%,d scores, drawn from %,d values, each in two groups%n", scores, distinct);
 
         time("top 10", players, player -> read(player, Mode.TOP, Ties.SHARED, scores));
@@ -45,7 +46,8 @@ class RankingBenchmark {
         time("own rank, ties broken", players, player -> read(player, Mode.OWN, Ties.ORDINAL, scores));
         time("10 around me", players, player -> read(player, Mode.AROUND, Ties.SHARED, scores));
         time("upload", players, player -> {
-            ScoreData data = new ScoreData(1, random.nextInt(distinct), Order.DESCENDING, UpdateMode.ALWAYS, groups(), 0);
+            ScoreData data =
+                    new ScoreData(1, random.nextInt(distinct), Order.DESCENDING, UpdateMode.ALWAYS, groups(), 0);
             player.call(112, 1, data, 0);
         });
     }
@@ -59,7 +61,8 @@ class RankingBenchmark {
         Filing filing = new Filing();
         List<List<Object>> rows = new ArrayList<>();
         for (long id = firstId; id < firstId + BATCH; id++) {
-            Score score = new Score(id, id, 0, 1, random.nextInt(distinct), Order.DESCENDING, groups(), 0, Instant.EPOCH);
+            Score score =
+                    new Score(id, id, 0, 1, random.nextInt(distinct), Order.DESCENDING, groups(), 0, Instant.EPOCH);
             filing.add(score);
             rows.add(List.of(id, id, 0, 1, score.value(), score.order(), score.groups(), 0, score.updated()));
         }
@@ -71,8 +74,8 @@ class RankingBenchmark {
     }
 
     private static void read(TestPlayer player, Mode mode, Ties ties, int scores) {
-        RankingResult result =
-                player.call(112, 9, mode, 1, new OrderParam(ties, 255, 0, 2, 0, 10), 0, 0).as(RankingResult.class);
+        RankingResult result = player.call(112, 9, mode, 1, new OrderParam(ties, 255, 0, 2, 0, 10), 0, 0)
+                .as(RankingResult.class);
         assertThat(result.total()).isEqualTo(scores);
         assertThat(result.ranks()).hasSize(mode == Mode.OWN ? 1 : 10);
     }

@@ -59,18 +59,24 @@ class SecurePluginTest {
     @Test
     void aPublicUrlOfTheGamesOwnStands() {
         TestPlayer ann = server.connect(1000);
-        ann.call("Register", List.of(LOCAL, StationUrl.of("prudp", "203.0.113.1", 9).with("type", 2)));
+        ann.call(
+                "Register",
+                List.of(LOCAL, StationUrl.of("prudp", "203.0.113.1", 9).with("type", 2)));
         assertThat(ann.session().stationUrls()).extracting(StationUrl::port).containsExactly(5, 9);
     }
 
     @Test
     void withoutANatReplaceUrlTellsThePublicUrlFromTheLocalOne() {
         TestPlayer ann = connectFrom("10.0.0.1", 5);
-        StationUrl publicUrl = ann.call("Register", List.of(LOCAL)).as(Registration.class).publicUrl();
+        StationUrl publicUrl =
+                ann.call("Register", List.of(LOCAL)).as(Registration.class).publicUrl();
         ann.call("ReplaceURL", publicUrl, publicUrl.with("port", 6).without("PID"));
 
         assertThat(ann.session().stationUrls())
-                .extracting(StationUrl::port, StationUrl::isPublic, url -> url.get("PID").orElseThrow())
+                .extracting(
+                        StationUrl::port,
+                        StationUrl::isPublic,
+                        url -> url.get("PID").orElseThrow())
                 .containsExactly(tuple(5, false, "1000"), tuple(6, true, "1000"));
     }
 
@@ -80,8 +86,10 @@ class SecurePluginTest {
         for (int port = 1; port <= Stations.MAX_URLS; port++) {
             ann.call("ReplaceURL", StationUrl.EMPTY, LOCAL.with("port", port));
         }
-        assertThatThrownBy(() -> ann.call("ReplaceURL", StationUrl.EMPTY, LOCAL)).hasMessageContaining("LimitExceeded");
-        assertThatThrownBy(() -> ann.call("Register", Collections.nCopies(9, LOCAL))).hasMessageContaining("InvalidArgument");
+        assertThatThrownBy(() -> ann.call("ReplaceURL", StationUrl.EMPTY, LOCAL))
+                .hasMessageContaining("LimitExceeded");
+        assertThatThrownBy(() -> ann.call("Register", Collections.nCopies(9, LOCAL)))
+                .hasMessageContaining("InvalidArgument");
         // Once stamped, this one would be too long for anybody to read back.
         assertThatThrownBy(() -> ann.call("Register", List.of(LOCAL.with("pad", "x".repeat(970)))))
                 .hasMessageContaining("InvalidArgument");
@@ -95,8 +103,14 @@ class SecurePluginTest {
         AnyData token = AnyData.of(new NintendoLoginData("1000"));
 
         assertThat(List.of(ann, bob))
-                .extracting(p -> p.call("RegisterEx", List.of(LOCAL), token).as(Registration.class).result(), TestPlayer::isConnected)
-                .containsExactly(tuple(ResultCode.SUCCESS, true), tuple(ResultCode.AUTHENTICATION_PRINCIPAL_ID_UNMATCHED, false));
+                .extracting(
+                        p -> p.call("RegisterEx", List.of(LOCAL), token)
+                                .as(Registration.class)
+                                .result(),
+                        TestPlayer::isConnected)
+                .containsExactly(
+                        tuple(ResultCode.SUCCESS, true),
+                        tuple(ResultCode.AUTHENTICATION_PRINCIPAL_ID_UNMATCHED, false));
     }
 
     @Test

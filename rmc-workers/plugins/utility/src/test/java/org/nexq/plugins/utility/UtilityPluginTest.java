@@ -67,7 +67,8 @@ class UtilityPluginTest {
         long plain = ann.call("AcquireNexUniqueId").as(long.class);
         associate(ann, guarded);
 
-        for (UniqueIdInfo wrong : List.of(new UniqueIdInfo(plain, 0), new UniqueIdInfo(guarded.id(), 0), new UniqueIdInfo(-1, 0))) {
+        for (UniqueIdInfo wrong :
+                List.of(new UniqueIdInfo(plain, 0), new UniqueIdInfo(guarded.id(), 0), new UniqueIdInfo(-1, 0))) {
             assertThatThrownBy(() -> associate(bob, guarded, wrong)).hasMessageContaining("InvalidUniqueId");
         }
         assertThat(associated(ann)).containsExactly(guarded);
@@ -87,6 +88,7 @@ class UtilityPluginTest {
 
     @Test
     void aSettingThatCouldNotBeSentIsRefusedAtStart() {
-        assertThatThrownBy(server.set("settings.utility.strings", "{0: {65536: x}}")::start).hasMessageContaining("not 65536");
+        assertThatThrownBy(server.set("settings.utility.strings", "{0: {65536: x}}")::start)
+                .hasMessageContaining("not 65536");
     }
 }
