@@ -34,7 +34,9 @@ final class WorkerSupply extends Supply {
     @Override
     void refill() {
         try {
-            if (open(Direction.REQUEST) | open(Direction.RETURN)) {
+            boolean requests = open(Direction.REQUEST);
+            boolean returns = open(Direction.RETURN);
+            if (requests || returns) {
                 wakeUp();
             }
         } catch (IOException e) {

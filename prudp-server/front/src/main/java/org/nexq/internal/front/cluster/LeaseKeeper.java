@@ -103,6 +103,10 @@ final class LeaseKeeper implements AutoCloseable {
             failing = true;
         } catch (Failure e) {
             loop.execute(() -> listener.expelled(e));
+        } catch (RuntimeException e) {
+            // The executor would never run this again, and the node would serve on without a lease.
+            LOG.error("Renewing the lease failed.", e);
+            table.close();
         }
     }
 
