@@ -34,6 +34,7 @@
     <module>rmc-workers/plugins/ranking</module>
     <module>rmc-workers/plugins/utility</module>
     <module>rmc-workers/plugins/message-delivery</module>
+    <module>examples/friends</module>
     <module>examples/splatoon</module>
     <module>examples/mario-kart-7</module>
     <module>launcher</module>

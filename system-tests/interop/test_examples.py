@@ -2,9 +2,10 @@
 
 import struct
 
-from nintendo.nex import matchmaking
+from nintendo.nex import matchmaking, streams
 
-from harness import ROOT, make, player
+from harness import ROOT, login, make, player
+from harness.client import Inbox
 from harness.lobbies import JOINED, Lobbies, criteria, heard, session
 
 
@@ -39,3 +40,35 @@ async def test_mario_kart_7_activates_a_card_and_gets_into_a_race(start):
         assert (joined.id, joined.num_participants) == (created.id, 2)
         assert await heard(first, 1) == [(JOINED, second.pid, created.id, second.pid)]
         assert {url["PID"] for url in await Lobbies(second).basic.get_session_urls(joined.id)} == {first.pid}
+
+
+class FriendEvents(Inbox):
+    """Takes the pushes of a protocol that NintendoClients does not know."""
+
+    PROTOCOL_ID = 161
+    NORESPONSE = True
+
+    async def handle(self, client, method, request, response):
+        self.received.append((request.pid(), request.bool(), request.string()))
+
+    async def logout(self, client):
+        pass
+
+
+async def test_a_friend_hears_of_a_status_and_of_going_offline(start):
+    file = ROOT / "examples/friends/nexq.yaml"
+    server = start("friends", config={"game.access-key": "ridfebb9"}, config_file=file)
+
+    async def call(client, method, kind, value):
+        request = streams.StreamOut(client.settings)
+        getattr(request, kind)(value)
+        await client.request(160, method, request.get())
+
+    events = FriendEvents()
+    async with login(server, 1000, servers=[events]) as first:
+        await call(first, 1, "pid", 1001)
+        async with login(server, 1001) as second:
+            await call(second, 1, "pid", 1000)
+            await call(second, 4, "string", "Racing")
+            assert await events.next() == (1001, True, "Racing")
+        assert await events.next() == (1001, False, "")
