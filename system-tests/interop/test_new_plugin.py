@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -38,6 +39,8 @@ async def test_a_new_plugin_builds_and_joins_a_running_server(tmp_path: Path, st
     assert "WARN" not in build
     (jar,) = tmp_path.glob("my-game/target/*.jar")
     assert jar.name == "my-game.jar"
+    (sources,) = tmp_path.glob("my-game/lib/org/nexq/nexq-api/*/*-sources.jar")
+    assert zipfile.Path(sources, "org/nexq/api/Plugin.java").exists()
 
     server = start()
     async with login(server, 1000) as client:

@@ -24,6 +24,30 @@
       </includes>
       <fileMode>0644</fileMode>
     </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../rmc-workers/api/src/main/java</directory>
+      <outputDirectory>sdk/sources/nexq-api</outputDirectory>
+      <excludes>
+        <exclude>org/nexq/internal/**</exclude>
+      </excludes>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../shared-model/src/main/java</directory>
+      <outputDirectory>sdk/sources/nexq-model</outputDirectory>
+      <excludes>
+        <exclude>org/nexq/internal/**</exclude>
+      </excludes>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../rmc-workers/testkit/src/main/java</directory>
+      <outputDirectory>sdk/sources/nexq-testkit</outputDirectory>
+      <excludes>
+        <exclude>org/nexq/internal/**</exclude>
+      </excludes>
+      <fileMode>0644</fileMode>
+    </fileSet>
   </fileSets>
 
   <files>

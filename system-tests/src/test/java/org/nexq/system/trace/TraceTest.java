@@ -98,6 +98,18 @@ class TraceTest {
     }
 
     @Test
+    void slowerThanLeavesOutTheQuick() {
+        assertThat(server.nexq("trace", "--method", "Shop", "--slower-than", "1us")
+                        .succeeds()
+                        .out())
+                .contains("Shop.Buy");
+        assertThat(server.nexq("trace", "--method", "Shop", "--slower-than", "1h")
+                        .succeeds()
+                        .out())
+                .isEmpty();
+    }
+
+    @Test
     void textShowsCallsRepliesAndPushesWithSecretsMaskedAndNamesEscaped() {
         String text = server.nexq("trace").succeeds().out();
 

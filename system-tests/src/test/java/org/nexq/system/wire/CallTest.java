@@ -2,6 +2,9 @@ package org.nexq.system.wire;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -43,6 +46,17 @@ class CallTest {
                         .succeeds()
                         .out())
                 .isEqualTo("03000000000102\n");
+    }
+
+    @Test
+    void aBrokenJarOnDiskGivesWayToTheServersOwnCopies() throws IOException {
+        Path broken = Files.writeString(server.directory().resolve("plugins/broken.jar"), "not a jar");
+        try {
+            assertThat(call("Diagnostics.WhoAmI").succeeds().err())
+                    .contains("broken.jar", "Using the server's own copies.");
+        } finally {
+            Files.delete(broken);
+        }
     }
 
     @Test

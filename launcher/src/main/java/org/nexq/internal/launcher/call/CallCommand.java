@@ -22,6 +22,8 @@ import org.nexq.internal.engine.Signature;
 import org.nexq.internal.launcher.options.Destination;
 import org.nexq.internal.launcher.options.DestinationOptions;
 import org.nexq.internal.launcher.process.Installation;
+import org.nexq.internal.launcher.process.Snapshot;
+import org.nexq.internal.launcher.supervisor.Generation;
 import org.nexq.internal.launcher.trace.JsonValues;
 import org.nexq.internal.log.Logging;
 import org.nexq.internal.log.Printable;
@@ -130,18 +132,42 @@ public final class CallCommand implements Callable<Integer> {
     }
 
     private void callDeclared(Destination server) {
-        Config config = server.config();
-        // What the plugins have to say at set-up is for the server's log.
-        Logging.setLevel("root", "error");
-        var options = new Worker.Options(
-                PoolConfig.DEFAULT, 0, false, Installation.stockPlugins(), config.pluginDir(), config.accounts());
-        try (Plugins plugins = Plugins.inspect(config, options)) {
+        try (Plugins plugins = plugins(server.config())) {
             List<Signature> served =
                     plugins.engine().routes().stream().map(Route::signature).toList();
             if (method == null) {
                 served.forEach(each -> out().printf("%-9s %s%n", ids(each), Arguments.usage(each)));
             } else {
                 callDeclared(server, find(served, method));
+            }
+        }
+    }
+
+    /** A broken jar, which a reload has refused, must not keep anyone from calling the server that still serves. */
+    private Plugins plugins(Config config) {
+        // What the plugins have to say at set-up is for the server's log.
+        Logging.setLevel("root", "error");
+        try {
+            return Plugins.inspect(
+                    config,
+                    new Worker.Options(
+                            PoolConfig.DEFAULT,
+                            0,
+                            false,
+                            Installation.stockPlugins(),
+                            config.pluginDir(),
+                            config.accounts()));
+        } catch (Failure broken) {
+            try {
+                Snapshot serving = Generation.latest(destinationOptions.state());
+                Plugins plugins =
+                        Plugins.inspect(serving.config(), serving.workerOptions(PoolConfig.DEFAULT, 0, false));
+                spec.commandLine()
+                        .getErr()
+                        .println("nexq: " + Printable.of(broken.sentence()) + " Using the server's own copies.");
+                return plugins;
+            } catch (Failure noServer) {
+                throw broken;
             }
         }
     }

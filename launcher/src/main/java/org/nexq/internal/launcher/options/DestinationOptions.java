@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.nexq.internal.config.Config;
 import org.nexq.internal.config.ListenConfig;
 import org.nexq.internal.process.Failure;
+import org.nexq.internal.process.StateDirectory;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -33,6 +34,10 @@ public final class DestinationOptions {
 
     @Mixin
     DirOption dir = new DirOption();
+
+    public StateDirectory state() {
+        return dir.existing();
+    }
 
     public Destination resolve() {
         Config config = configOptions.load();

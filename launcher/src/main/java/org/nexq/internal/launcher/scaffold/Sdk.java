@@ -1,5 +1,6 @@
 package org.nexq.internal.launcher.scaffold;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -11,6 +12,8 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 
 /**
  * The jars of this installation that a plugin builds against, laid out as a Maven repository inside its project. Their
@@ -34,12 +37,14 @@ final class Sdk {
             "org.postgresql:postgresql");
 
     private final List<Artifact> artifacts;
+    private final Path sources;
     private final String version;
 
     /** Has dependencies on our own artifacts by id, and on libraries as {@code group:id:version}. */
     private record Artifact(String id, Path jar, List<String> own, List<String> libraries) {}
 
-    private Sdk(List<Artifact> artifacts, String version) {
+    private Sdk(List<Artifact> artifacts, Path sources, String version) {
+        this.sources = sources;
         this.artifacts = artifacts;
         this.version = version;
     }
@@ -65,13 +70,17 @@ final class Sdk {
             hash.update(Files.readAllBytes(artifact.jar));
             hash.update(artifact.libraries.toString().getBytes(StandardCharsets.UTF_8));
         }
-        return new Sdk(artifacts, release + "-" + HexFormat.of().formatHex(hash.digest(), 0, 4));
+        return new Sdk(
+                artifacts,
+                home.resolve("sdk/sources"),
+                release + "-" + HexFormat.of().formatHex(hash.digest(), 0, 4));
     }
 
     String version() {
         return version;
     }
 
+    /** With the sources of the public types, so that an editor shows their documentation. */
     void publish(Path repository) throws IOException {
         for (Artifact artifact : artifacts) {
             Path directory = Files.createDirectories(repository
@@ -81,7 +90,22 @@ final class Sdk {
             String name = artifact.id + "-" + version;
             writeWithChecksum(directory, name + ".jar", Files.readAllBytes(artifact.jar));
             writeWithChecksum(directory, name + ".pom", pom(artifact).getBytes(StandardCharsets.UTF_8));
+            if (Files.isDirectory(sources.resolve(artifact.id))) {
+                writeWithChecksum(directory, name + "-sources.jar", zip(sources.resolve(artifact.id)));
+            }
         }
+    }
+
+    private static byte[] zip(Path root) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ZipOutputStream zip = new ZipOutputStream(bytes);
+                Stream<Path> files = Files.walk(root)) {
+            for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
+                zip.putNextEntry(new ZipEntry(root.relativize(file).toString()));
+                Files.copy(file, zip);
+            }
+        }
+        return bytes.toByteArray();
     }
 
     private String pom(Artifact artifact) {

@@ -1,5 +1,6 @@
 package org.nexq.internal.launcher.trace;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -19,6 +20,7 @@ import org.nexq.model.ResultCode;
 record Filter(
         Decoder decoder,
         Instant since,
+        Duration shortest,
         @Nullable Long player,
         List<String> methods,
         boolean failedOnly,
@@ -29,6 +31,9 @@ record Filter(
                         && exchange.pushes().isEmpty())
                 && (exchange.outcome() instanceof Exchange.Running
                         || !exchange.end().isBefore(since))
+                && (exchange.outcome() instanceof Exchange.Running
+                        || shortest.isZero()
+                        || exchange.duration().compareTo(shortest) > 0)
                 && (player == null || concerns(exchange, player))
                 && acceptsOutcome(exchange.outcome())
                 && (methods.isEmpty() || methods.stream().anyMatch(pattern -> involves(exchange, pattern)));

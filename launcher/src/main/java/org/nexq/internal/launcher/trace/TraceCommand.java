@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -76,6 +77,12 @@ public final class TraceCommand implements Callable<Integer> {
     String since;
 
     @Option(
+            names = "--slower-than",
+            paramLabel = "TIME",
+            description = "Only what took longer than this, or still runs.")
+    String slowerThan = "0s";
+
+    @Option(
             names = {"-n", "--last"},
             paramLabel = "N",
             description = "Only the last N matches so far.")
@@ -103,6 +110,7 @@ public final class TraceCommand implements Callable<Integer> {
             throw Failure.usage("--last must not be negative.");
         }
         Instant from = from();
+        Duration shortest = duration("--slower-than", slowerThan);
         List<ResultCode> codes = errorCodes();
         StateDirectory state = dir.existing();
         if (!Files.isDirectory(state.root().resolve("lanes"))) {
@@ -110,7 +118,7 @@ public final class TraceCommand implements Callable<Integer> {
         }
         try (Decoder decoder = new Decoder(() -> loadPlugins(state), TraceCommand::warn)) {
             methods.forEach(decoder::requireKnown);
-            trace(state, decoder, new Filter(decoder, from, player, methods, errors != null, codes));
+            trace(state, decoder, new Filter(decoder, from, shortest, player, methods, errors != null, codes));
         }
         return 0;
     }
@@ -181,8 +189,12 @@ public final class TraceCommand implements Callable<Integer> {
         if (since == null) {
             return follow && last == null ? Instant.now() : Instant.MIN;
         }
-        String problem = "--since needs a time such as 30s or 5m, not '" + since + "'.";
-        return Instant.now().minus(Units.parseDuration(since).orElseThrow(() -> Failure.usage(problem)));
+        return Instant.now().minus(duration("--since", since));
+    }
+
+    private static Duration duration(String option, String text) {
+        return Units.parseDuration(text)
+                .orElseThrow(() -> Failure.usage(option + " needs a time such as 30s or 5m, not '" + text + "'."));
     }
 
     private List<ResultCode> errorCodes() {
