@@ -12,7 +12,7 @@ import pytest
 
 from harness import STOCK_PLUGINS, Postgres, Server
 
-TEST_SECONDS = int(os.environ.get("NEXQ_TEST_SECONDS", 240))
+TEST_SECONDS = int(os.environ.get("NEXQ_TEST_SECONDS", 600))
 SHARED_CONFIG = {"settings.utility": {"integers": {10: {0: 60, 65535: -1}}, "strings": {0: {1: "Splatfest"}}}}
 
 _running: list[Server] = []

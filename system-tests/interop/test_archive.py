@@ -67,6 +67,9 @@ def foreign_lines(server: Server) -> list[str]:
 @pytest.mark.parametrize(("java", "preset"), [(17, "wiiu"), (25, "switch")])
 async def test_the_archive_serves_for_an_ordinary_user_without_a_warning(home: Path, java: int, preset: str) -> None:
     environment = {"PATH": "/usr/bin:/bin", "HOME": str(home), "JAVA_HOME": java_home(java)}
+    if java == 17:
+        # The other tests' distribution has made its class archive on this Java already.
+        environment["NEXQ_OPTIMIZE"] = "false"
     as_user: dict[str, Any] = {"env": environment, **UNPRIVILEGED}
     archive = max(DISTRIBUTION.parent.glob("nexq-*.tar.gz"), key=os.path.getmtime)
     server = Server(home / "game", preset, plugins=STOCK_PLUGINS)
@@ -89,7 +92,7 @@ async def test_the_archive_serves_for_an_ordinary_user_without_a_warning(home: P
         assert (installation / name).is_file()
 
 
-@pytest.mark.skipif("NEXQ_TEST_CLONE" not in os.environ, reason="it builds everything; set NEXQ_TEST_CLONE=1")
+@pytest.mark.long
 @pytest.mark.parametrize("java", [17, 25])
 async def test_a_fresh_clone_builds_and_serves(home: Path, java: int) -> None:
     subprocess.run(["git", "clone", "--quiet", ROOT.as_uri(), home / "clone"], check=True)

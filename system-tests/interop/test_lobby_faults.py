@@ -27,7 +27,7 @@ from harness.lobbies import (
     scope="module",
     params=[
         ("wiiu", "sqlite"),
-        ("switch", "postgresql"),
+        pytest.param(("switch", "postgresql"), marks=pytest.mark.long),
         pytest.param(("wiiu", "postgresql"), marks=pytest.mark.long),
         pytest.param(("switch", "sqlite"), marks=pytest.mark.long),
     ],

@@ -5,6 +5,7 @@ import itertools
 import time
 
 import anyio
+import pytest
 from nintendo.nex import common, ranking, utility
 
 from harness import Diagnostics, eventually, login, make, refused
@@ -133,6 +134,7 @@ async def test_game_settings_come_from_the_config(stock):
         assert await protocol.get_string_settings(10) == {}
 
 
+@pytest.mark.long
 async def test_what_was_answered_survives_the_kill_of_every_process(start, store):
     server = start(plugins=["auth", "secure", "ranking", "utility"], workers=2, config=store)
     answered = {pid: ([], []) for pid in range(1000, 1004)}
@@ -166,6 +168,7 @@ async def test_what_was_answered_survives_the_kill_of_every_process(start, store
         assert {info.unique_id for info in kept} >= set(ids)
 
 
+@pytest.mark.long
 async def test_while_postgresql_is_down_players_stay_and_calls_fail_until_it_is_back(start, postgres):
     server = start(plugins=["auth", "diagnostics", "ranking"], config={"store.url": postgres.new_database()})
     async with login(server, 1000) as client:

@@ -103,8 +103,8 @@ public final class TypesTarget {
         }
         require(codec.describe(value).chars().noneMatch(Character::isISOControl), "a description is safe to print");
         if (value instanceof Empties) {
-return;
-}
+            return;
+        }
         byte[] written = codec.encode(value, encoding);
         require(
                 Arrays.equals(codec.encode(codec.decode(written, encoding), encoding), written),

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -11,6 +12,7 @@ import org.nexq.internal.control.JsonLines;
 import org.nexq.system.harness.TestServer;
 
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("long")
 class BenchTest {
     @Test
     void measuresAllOfAServersProcessesThroughLossAndDelay() throws IOException {

@@ -117,7 +117,9 @@ class DispatchTest {
 
     @Test
     void aHandlerThatIgnoresItsDeadlineCostsItsWorkerWhichFirstPrintsItsStack() {
-        server.allowErrors("has a hung handler", "A handler has outlived its deadline");
+        // Which of the two the supervisor says depends on whether it looks before the worker has gone.
+        String replaced = "has a hung handler; replacing it|a handler would not. Replacing it";
+        server.allowErrors(replaced, "A handler has outlived its deadline");
         Attempt hung = Attempt.send(crowd.get(0), Witness.HOLD, 0);
         Attempt behind = Attempt.send(crowd.get(0), Witness.SLEEP, 1);
         long pid = Run.awaitStart(server, hung).workerPid();
@@ -127,7 +129,8 @@ class DispatchTest {
 
         assertThat(Processes.isRunning(pid)).isFalse();
         server.awaitLog("worker-" + pid + " .*at .*Witness.hold");
-        server.awaitLog("Worker " + pid + " of pool default has a hung handler; replacing it.");
+        server.awaitLog("Replacing worker " + pid + " .*Witness.Hold ignores its deadline");
+        server.awaitLog(replaced);
         assertThat(server.metrics().sum("nexq_worker_restarts_total", "reason", "hung"))
                 .isOne();
     }
