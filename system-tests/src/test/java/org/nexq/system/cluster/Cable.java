@@ -29,6 +29,9 @@ final class Cable implements AutoCloseable {
     }
 
     synchronized void setCut(boolean isCut) throws IOException {
+        if (cut == isCut) {
+            return;
+        }
         cut = isCut;
         for (Socket socket : sockets) {
             socket.close();

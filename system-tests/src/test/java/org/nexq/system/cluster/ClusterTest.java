@@ -57,8 +57,9 @@ class ClusterTest {
     }
 
     @AfterEach
-    void leave() {
+    void leave() throws IOException {
         clients.forEach(NexClient::close);
+        cluster.cable.setCut(false);
         cluster.awaitWhole();
         cluster.nodes.forEach(node ->
                 Waiting.until("its directory is empty", () -> node.metrics().sum("nexq_directory_entries") == 0));
@@ -183,7 +184,7 @@ class ClusterTest {
         Waiting.until("the player is disconnected", () -> !cutOff.isOpen());
         Waiting.until("another node emits the close event", () -> !closesOf(id).isEmpty());
         assertThat(closesOf(id)).containsExactly("NODE_LOST");
-        assertThat(call(witness, FIND, cutOff.pid())).isZero();
+        Waiting.until("every node has forgotten the player", () -> call(witness, FIND, cutOff.pid()) == 0);
 
         cluster.cable.setCut(false);
         cluster.awaitWhole();
