@@ -2,8 +2,8 @@ package org.nexq.testkit;
 
 import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Queue;
 import java.util.TreeMap;
@@ -25,6 +25,7 @@ final class MemoryFront {
 
     private final Answer.Address secureServer;
     private final NavigableMap<Long, Line> lines = new TreeMap<>();
+    private final NavigableMap<Long, Deque<Line>> byPid = new TreeMap<>(Long::compareUnsigned);
     private final Queue<Due> due = new ArrayDeque<>();
     private int connections;
 
@@ -54,6 +55,7 @@ final class MemoryFront {
                 address));
         lines.put(line.peer.connection(), line);
         if (entrance == Entrance.SECURE) {
+            byPid.computeIfAbsent(pid, first -> new ArrayDeque<>()).add(line);
             due.add(new Due(new Event.Connected(line.peer), line, null));
         }
         return line;
@@ -62,6 +64,7 @@ final class MemoryFront {
     synchronized void close(Line line, Event.Ending ending) {
         line.open = false;
         if (lines.remove(line.peer.connection(), line) && line.peer.entrance() == Entrance.SECURE) {
+            byPid.computeIfPresent(line.peer.pid(), (pid, own) -> own.remove(line) && own.isEmpty() ? null : own);
             due.add(new Due(new Event.Closed(line.entry(), ending), line, null));
         }
     }
@@ -69,6 +72,7 @@ final class MemoryFront {
     synchronized void restart() {
         lines.values().forEach(line -> line.open = false);
         lines.clear();
+        byPid.clear();
         due.clear();
         due.add(new Due(new Event.ConnectionsLost(FIRST_CONNECTION, FIRST_CONNECTION + connections), null, null));
     }
@@ -89,12 +93,12 @@ final class MemoryFront {
         } else if (query instanceof Query.ByClientId by) {
             return entries(secure().filter(line -> line.peer.clientId() == by.clientId()));
         } else if (query instanceof Query.ByPids by) {
-            Map<Long, Line> newest = newestByPid();
-            return entries(by.pids().stream().flatMap(pid -> Stream.ofNullable(newest.get(pid))));
+            return entries(by.pids().stream().flatMap(pid -> Stream.ofNullable(newest(pid))));
         } else if (query instanceof Query.CountOnline) {
-            return new Answer.Count(newestByPid().size());
+            return new Answer.Count(byPid.size());
         } else if (query instanceof Query.ListOnline page) {
-            return entries(newestByPid().tailMap(page.afterPid(), false).values().stream()
+            return entries(byPid.tailMap(page.afterPid(), false).values().stream()
+                    .map(Deque::getLast)
                     .limit(page.limit()));
         }
         return secureServer;
@@ -140,7 +144,7 @@ final class MemoryFront {
         if (push.audience() instanceof Audience.OneConnection one) {
             deliver(push, lines.get(one.connection()), one.connection(), 0);
         } else if (push.audience() instanceof Audience.Player player) {
-            deliver(push, newestByPid().get(player.pid()), 0, player.pid());
+            deliver(push, newest(player.pid()), 0, player.pid());
         } else if (push.audience() instanceof Audience.Topic topic) {
             lines.values().stream()
                     .filter(line -> line.topics.contains(topic.name()))
@@ -166,10 +170,9 @@ final class MemoryFront {
         return lines.values().stream().filter(line -> line.peer.entrance() == Entrance.SECURE);
     }
 
-    private NavigableMap<Long, Line> newestByPid() {
-        NavigableMap<Long, Line> newest = new TreeMap<>(Long::compareUnsigned);
-        secure().forEach(line -> newest.put(line.peer.pid(), line));
-        return newest;
+    private @Nullable Line newest(long pid) {
+        Deque<Line> own = byPid.get(pid);
+        return own == null ? null : own.getLast();
     }
 
     private static Answer entries(Stream<Line> found) {
