@@ -104,12 +104,21 @@ def measure(contender: Contender, round_number: int, options: argparse.Namespace
     chosen = {
         name: row
         for name, row in contender.rows.items()
-        if name in options.rows or (not options.rows and (round_number == 1 or name in rows.FOR_ANY))
+        if name in options.rows or (not options.rows and (round_number == 1 or name in rows.IN_EVERY_ROUND))
     }
-    if not chosen or round_number > contender.rounds:
+    if round_number > contender.rounds:
         return []
-    failures = []
     scale = rows.Scale(options.time_scale, options.client_scale)
+    # Idle connections get a server of their own: memory wants a fresh one, and no other row should pay for them.
+    idle = {"idle": chosen.pop("idle")} if "idle" in chosen else {}
+    groups = [group for group in (idle, chosen) if group]
+    return [failure for group in groups for failure in run_rows(contender, group, round_number, scale, table)]
+
+
+def run_rows(
+    contender: Contender, chosen: dict[str, rows.Row], round_number: int, scale: rows.Scale, table: Table
+) -> list[str]:
+    failures = []
     with tempfile.TemporaryDirectory(prefix="nexq-bench") as directory, contender.open(Path(directory)) as server:
         for name, row in chosen.items():
             try:

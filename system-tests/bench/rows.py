@@ -181,7 +181,9 @@ FOR_NEXQ: dict[str, Row] = FOR_ANY | {
     "scaling": scaling,
     "lane": lane,
 }
-FOR_NINTENDOCLIENTS: dict[str, Row] = {name: FOR_ANY[name] for name in ("footprint", "echo", "round-trip", "large")}
+IN_EVERY_ROUND = FOR_ANY.keys() - {"idle"}
+# It does not hold a thousand busy connections.
+FOR_NINTENDOCLIENTS: dict[str, Row] = {name: FOR_ANY[name] for name in ("footprint", "round-trip", "large")}
 FOR_FLOOR: dict[str, Row] = {
     "echo": lambda server, scale: echo(server, scale, "bare"),
     "round-trip": lambda server, scale: round_trip(server, scale, "bare"),
