@@ -64,12 +64,9 @@ def foreign_lines(server: Server) -> list[str]:
     return [line for line in lines if not OWN_LINE.match(line)]
 
 
-@pytest.mark.parametrize(("java", "preset"), [(17, "wiiu"), (25, "switch")])
+@pytest.mark.parametrize(("java", "preset"), [pytest.param(17, "wiiu", marks=pytest.mark.long), (25, "switch")])
 async def test_the_archive_serves_for_an_ordinary_user_without_a_warning(home: Path, java: int, preset: str) -> None:
     environment = {"PATH": "/usr/bin:/bin", "HOME": str(home), "JAVA_HOME": java_home(java)}
-    if java == 17:
-        # The other tests' distribution has made its class archive on this Java already.
-        environment["NEXQ_OPTIMIZE"] = "false"
     as_user: dict[str, Any] = {"env": environment, **UNPRIVILEGED}
     archive = max(DISTRIBUTION.parent.glob("nexq-*.tar.gz"), key=os.path.getmtime)
     server = Server(home / "game", preset, plugins=STOCK_PLUGINS)

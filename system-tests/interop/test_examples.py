@@ -2,6 +2,7 @@
 
 import struct
 
+import pytest
 from nintendo.nex import matchmaking, streams
 
 from harness import ROOT, login, make, player
@@ -9,6 +10,7 @@ from harness.client import Inbox
 from harness.lobbies import JOINED, Lobbies, criteria, heard, session
 
 
+@pytest.mark.long
 async def test_splatoon_matches_players_who_differ_in_attribute_4(start):
     file = ROOT / "examples/splatoon/nexq.yaml"
     server = start("wiiu", nex_version="3.8.15", config={"game.access-key": "6f599f81"}, config_file=file)
@@ -26,6 +28,7 @@ async def test_splatoon_matches_players_who_differ_in_attribute_4(start):
         assert await heard(first, 1) == [(JOINED, second.pid, created.id, second.pid)]
 
 
+@pytest.mark.long
 async def test_mario_kart_7_activates_a_card_and_gets_into_a_race(start):
     file = ROOT / "examples/mario-kart-7/nexq.yaml"
     server = start("3ds", config={"game.access-key": "6181dff1"}, config_file=file)

@@ -29,6 +29,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.nexq.client.NexClient;
 import org.nexq.internal.control.FrontRequest;
@@ -159,6 +160,7 @@ class ClusterTest {
     }
 
     @Test
+    @Tag("long")
     void aNodeWithAnotherSecretOrATakenNameDoesNotJoin() {
         try (TestServer stranger = cluster.node("d")
                         .set("cluster.secret-file=" + cluster.otherSecret())

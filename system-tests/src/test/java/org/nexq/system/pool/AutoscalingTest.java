@@ -6,12 +6,14 @@ import static org.nexq.system.pool.Attempt.OK;
 
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.nexq.system.harness.ServerBuilder;
 import org.nexq.system.harness.TestServer;
 
 @Execution(CONCURRENT)
+@Tag("long")
 class AutoscalingTest {
     static final int THREADS = 8;
 

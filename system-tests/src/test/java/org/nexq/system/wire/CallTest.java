@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.nexq.system.harness.Command;
 import org.nexq.system.harness.PluginJar;
@@ -41,6 +42,7 @@ class CallTest {
     }
 
     @Test
+    @Tag("long")
     void callsByIdsWithRawBytes() {
         assertThat(call("96:3", "--hex", "03000000", "--user", "player2")
                         .succeeds()
@@ -60,12 +62,14 @@ class CallTest {
     }
 
     @Test
+    @Tag("long")
     void misspeltMethodGetsTheNearestOne() {
         assertThat(call("Registry.Graf").exitsWith(2).err())
                 .isEqualTo("nexq: No plugin of the config serves Registry.Graf. Did you mean Registry.Graft?\n");
     }
 
     @Test
+    @Tag("long")
     void wrongPasswordIsNamed() {
         assertThat(call("96:4", "--hex", "", "--password", "wrong").exitsWith(1).err())
                 .startsWith("nexq: Cannot log in as player0: RendezVous::InvalidPassword")
