@@ -57,11 +57,11 @@ def nodes(tmp_path_factory, watched, postgres, nats):
 
 
 async def settle(nodes, online):
-    """Waits until the first node sees that all are ready, each with so many players."""
+    """Waits until the first node sees that all are ready, with these numbers of players in any order."""
 
     async def settled():
         seen = (await anyio.to_thread.run_sync(nodes[0].status))["nodes"]
-        return [(node["state"], node["online"]) for node in seen] == [("ready", count) for count in online]
+        return sorted((node["state"], node["online"]) for node in seen) == [("ready", n) for n in sorted(online)]
 
     await eventually(settled)
 
@@ -76,6 +76,8 @@ async def one_on_each(nodes, people):
     for index in range(3):
         await settle(nodes, [1] * index + [0] * (3 - index))
         players += await people.add(nodes[0])
+    # A tie goes to the node that joined first.
+    players.sort(key=lambda who: node_of(nodes, who))
     assert [node_of(nodes, who) for who in players] == [0, 1, 2]
     return players
 
