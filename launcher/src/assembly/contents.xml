@@ -20,8 +20,14 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>docs/**</include>
+        <include>examples/**</include>
       </includes>
+      <excludes>
+        <exclude>**/target/**</exclude>
+        <exclude>**/run/**</exclude>
+      </excludes>
       <fileMode>0644</fileMode>
     </fileSet>
     <fileSet>
@@ -46,6 +52,11 @@
       <excludes>
         <exclude>org/nexq/internal/**</exclude>
       </excludes>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../rmc-workers/plugins/matchmaking/src/main/java</directory>
+      <outputDirectory>sdk/sources/nexq-plugin-matchmaking</outputDirectory>
       <fileMode>0644</fileMode>
     </fileSet>
   </fileSets>

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** The form of PRUDP that a game speaks. Immutable; each preset has one, and {@link #toBuilder} varies it. */
+/** The form of PRUDP that a game speaks. Immutable; each preset has one, which a {@link Game.Builder} can vary. */
 public final class Dialect {
     /** The packet format. */
     public enum Version {
@@ -55,7 +55,7 @@ public final class Dialect {
     }
 
     /** Returns a preset's dialect. */
-    public static Dialect of(Preset preset) {
+    static Dialect of(Preset preset) {
         Builder dialect = new Builder();
         return switch (preset) {
             case WIIU -> dialect.build();
@@ -76,7 +76,7 @@ public final class Dialect {
     }
 
     /** Returns a builder that starts from these settings. */
-    public Builder toBuilder() {
+    Builder toBuilder() {
         return new Builder(settings);
     }
 
@@ -243,7 +243,7 @@ public final class Dialect {
         }
 
         /** Returns the dialect. */
-        public Dialect build() {
+        Dialect build() {
             return new Dialect(this);
         }
     }

@@ -101,21 +101,24 @@ public final class Game {
         return settings.structureHeaders;
     }
 
-    /**
-     * Whether structures have headers for a peer. Unless forced, they do from PRUDP minor version 3.
-     *
-     * @param minorVersion the negotiated minor version, or -1 where nothing is negotiated (HPP): then they do from
-     *     NEX 3.5
-     */
+    /** Whether structures have headers for a PRUDP peer. Unless forced, they do from its minor version 3. */
     public boolean hasStructureHeaders(int minorVersion) {
+        return headersOr(minorVersion >= FIRST_MINOR_VERSION_WITH_HEADERS);
+    }
+
+    /** Whether structures have headers over HPP, which negotiates nothing. Unless forced, they do from NEX 3.5. */
+    public boolean hasStructureHeadersOnHpp() {
+        return headersOr(nexVersion().atLeast(3, 5));
+    }
+
+    private boolean headersOr(boolean automatic) {
         if (settings.rmcFormat == RmcFormat.VERBOSE) {
             return false;
         }
         return switch (settings.structureHeaders) {
             case ON -> true;
             case OFF -> false;
-            case AUTO ->
-                minorVersion < 0 ? nexVersion().atLeast(3, 5) : minorVersion >= FIRST_MINOR_VERSION_WITH_HEADERS;
+            case AUTO -> automatic;
         };
     }
 

@@ -60,9 +60,9 @@ class ValuesTest {
     void structureHeadersFollowTheMinorVersionUnlessForced() {
         Game game = Game.of(Preset.WIIU);
 
-        assertThat(IntStream.of(-1, 0, 2, 3, 4).filter(game::hasStructureHeaders))
-                .containsExactly(-1, 3, 4);
-        assertThat(Game.of(Preset.N3DS).hasStructureHeaders(-1)).isFalse();
+        assertThat(IntStream.of(0, 2, 3, 4).filter(game::hasStructureHeaders)).containsExactly(3, 4);
+        assertThat(game.hasStructureHeadersOnHpp()).isTrue();
+        assertThat(Game.of(Preset.N3DS).hasStructureHeadersOnHpp()).isFalse();
         assertThat(game.toBuilder().structureHeaders(Toggle.ON).build().hasStructureHeaders(0))
                 .isTrue();
         assertThat(game.toBuilder().structureHeaders(Toggle.OFF).build().hasStructureHeaders(4))

@@ -110,8 +110,7 @@ record Login(StationUrl secureServer, Credentials credentials) {
         try {
             return ClientTicket.open(game, key, sealed);
         } catch (TicketException e) {
-            throw new NexException(
-                    ResultCode.named("RendezVous::InvalidPassword"), "the password does not open the ticket");
+            throw new NexException(ResultCode.RENDEZVOUS_INVALID_PASSWORD, "the password does not open the ticket");
         }
     }
 }

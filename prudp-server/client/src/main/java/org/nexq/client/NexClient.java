@@ -83,9 +83,9 @@ public final class NexClient implements AutoCloseable {
      *
      * @throws NexClientException if none comes in time
      */
-    public Push nextPush(Duration timeout) {
+    public ReceivedPush nextPush(Duration timeout) {
         try {
-            Push push = session.pushes.poll(timeout.toNanos(), TimeUnit.NANOSECONDS);
+            ReceivedPush push = session.pushes.poll(timeout.toNanos(), TimeUnit.NANOSECONDS);
             if (push == null) {
                 throw new NexClientException("No push came within " + timeout.toMillis() + " ms.");
             }
@@ -96,8 +96,8 @@ public final class NexClient implements AutoCloseable {
     }
 
     /** Takes the pushes that have come, oldest first. */
-    public List<Push> drainPushes() {
-        List<Push> pushes = new ArrayList<>();
+    public List<ReceivedPush> drainPushes() {
+        List<ReceivedPush> pushes = new ArrayList<>();
         session.pushes.drainTo(pushes);
         return pushes;
     }

@@ -58,7 +58,7 @@ final class Session implements ClientLink.Receiver {
     }
 
     final Target target;
-    final BlockingQueue<Push> pushes = new LinkedBlockingQueue<>(MAX_PUSHES);
+    final BlockingQueue<ReceivedPush> pushes = new LinkedBlockingQueue<>(MAX_PUSHES);
     final AtomicLong strayReplies = new AtomicLong();
     final CompletableFuture<Void> ended = new CompletableFuture<>();
 
@@ -135,7 +135,10 @@ final class Session implements ClientLink.Receiver {
 
     @Override
     public void onBytes(byte[] bytes, int length) {
-        loop.engine.receive(link, server, bytes, 0, length, System.nanoTime());
+        boolean understood = loop.engine.receive(link, server, bytes, 0, length, System.nanoTime());
+        if (!understood && link instanceof WebSocketLink) {
+            abort("the server does not speak PRUDP Lite");
+        }
         loop.turnSoon();
     }
 
@@ -150,7 +153,7 @@ final class Session implements ClientLink.Receiver {
 
     void onMessage(RmcMessage message) {
         if (message.kind() == RmcMessage.Kind.REQUEST) {
-            var push = new Push(message.protocol(), message.method(), message.body());
+            var push = new ReceivedPush(message);
             while (!pushes.offer(push)) {
                 pushes.poll();
             }
@@ -162,7 +165,7 @@ final class Session implements ClientLink.Receiver {
         } else if (message.kind() == RmcMessage.Kind.SUCCESS) {
             reply.complete(message.body());
         } else {
-            reply.completeExceptionally(new NexException(new ResultCode(message.errorCode() | Integer.MIN_VALUE)));
+            reply.completeExceptionally(new NexException(new ResultCode(message.errorCode())));
         }
     }
 

@@ -45,6 +45,9 @@ public record Config(
         @Setting(value = "10s", min = 0) Duration shutdownTimeout) {
     static final String NAME_RULE = "must be a name of up to 64 letters, digits, - and _";
 
+    /** With its header, a packet must fit the front's 4 KiB datagram buffers. */
+    private static final int MAX_UDP_FRAGMENT = 3900;
+
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_-]{1,64}");
 
     public Config {
@@ -62,6 +65,11 @@ public record Config(
                 listen.address().isLoopbackAddress() ? "listen.public-host" : "listen.host",
                 "is not loopback, so anyone could log in with the demo accounts; name your own file in accounts,"
                         + " or set demo.accounts to false, or demo.allow-public to true");
+        require(
+                game.dialect().version() == Dialect.Version.LITE
+                        || game.dialect().fragmentSize().orElse(0) <= MAX_UDP_FRAGMENT,
+                "game.fragment-size",
+                "must be at most " + MAX_UDP_FRAGMENT + " over UDP");
         listen.check(game.dialect().version() == Dialect.Version.LITE);
     }
 

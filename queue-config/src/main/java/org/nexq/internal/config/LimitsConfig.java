@@ -25,7 +25,10 @@ public record LimitsConfig(
         @Setting("20000") int waitingCalls,
         @Setting(value = "64MiB", bytes = true) long waitingBytes,
         @Setting("10s") Duration waitingTime,
-        @Setting(value = "64KiB", bytes = true) int sessionBytes,
+
+        @Setting(value = "64KiB", bytes = true, max = MAX_MESSAGE)
+        int sessionBytes,
+
         @Setting("1024") int topicsPerConnection,
         @Setting("65536") int listLength,
         @Setting(value = "32", max = 256) int nestingDepth,
@@ -39,6 +42,6 @@ public record LimitsConfig(
         @Setting(value = "8KiB", bytes = true) int httpHeaderSize,
         @Setting("10s") Duration handshakeTime,
         @Setting("60s") Duration socketIdleTime) {
-    /** What a lane carries in one message. */
+    /** Leaves room, in a lane's largest message, for an envelope and an outbox. */
     static final long MAX_MESSAGE = 16L << 20;
 }

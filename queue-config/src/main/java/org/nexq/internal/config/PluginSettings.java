@@ -2,9 +2,7 @@ package org.nexq.internal.config;
 
 import java.nio.file.Path;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Objects;
-import java.util.Set;
 
 /** The {@code settings} section. Each plugin's part stays as it was typed until the plugin names its record. */
 public final class PluginSettings {
@@ -40,10 +38,5 @@ public final class PluginSettings {
                                         .orElse(""));
             }
         });
-    }
-
-    /** The names of the sections, as they were typed. */
-    public Set<String> names() {
-        return Collections.unmodifiableSet(sections.entries().keySet());
     }
 }

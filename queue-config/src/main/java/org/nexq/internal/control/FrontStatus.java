@@ -41,7 +41,7 @@ public record FrontStatus(
     /**
      * The front itself.
      *
-     * @param ready every pool has an active worker, and the front is not stopping
+     * @param ready every pool has an active worker, and the front is neither stopping nor without its lease
      * @param draining it has been taken out of login's rotation
      * @param connections auth and secure
      * @param online players with a secure connection to this node

@@ -63,6 +63,6 @@ public record Registration(
             long periodMs,
             @Nullable String serialGroup) {}
 
-    /** The front's reply. The worker answers {@code Attached}, and then the socket carries only doorbell bytes. */
+    /** The front's reply. The worker answers {@code Attached}, and once that is accepted the socket carries only doorbell bytes. */
     public record Accepted(String laneDirectory) {}
 }

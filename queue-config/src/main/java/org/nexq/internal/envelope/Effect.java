@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One item of an outbox. The front applies the {@link Write}s, then sends the reply, then does the rest in order. An
- * effect on a connection that has ended does nothing.
+ * effect on a connection that has left the directory does nothing.
  */
 public sealed interface Effect {
     void write(EnvelopeWriter out);

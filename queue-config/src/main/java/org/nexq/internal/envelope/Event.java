@@ -1,6 +1,6 @@
 package org.nexq.internal.envelope;
 
-/** Work for a plugin that no client asked for. A connection's events and calls run one at a time, in order. */
+/** Work for a plugin that no client asked for. A connection's events run in order with its calls. */
 public sealed interface Event {
     /** What a plugin can listen for. Jobs are registered by name instead. */
     enum Type {

@@ -1,13 +1,10 @@
 package org.nexq.internal.lane;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
-import java.util.Comparator;
 import java.util.Deque;
-import java.util.stream.Stream;
+import org.nexq.internal.process.FileTrees;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -107,21 +104,11 @@ final class DiskBudget {
 
     void delete(Path path, long bytes) {
         try {
-            deleteTree(path);
+            FileTrees.delete(path);
         } catch (IOException e) {
             LOG.warn("Could not delete {}: {}", path, e.toString());
         }
         add(-bytes);
-    }
-
-    static void deleteTree(Path root) throws IOException {
-        try (Stream<Path> tree = Files.walk(root)) {
-            for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
-                Files.deleteIfExists(path);
-            }
-        } catch (NoSuchFileException e) {
-            LOG.debug("{} was already gone", root);
-        }
     }
 
     /** Deletes history until the bytes fit both the budget and the disk, and returns the disk's free space. */

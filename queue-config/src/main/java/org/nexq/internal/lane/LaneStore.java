@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.nexq.internal.envelope.Metric;
+import org.nexq.internal.process.FileTrees;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -60,7 +61,7 @@ public final class LaneStore implements AutoCloseable {
         }
         Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
         for (Path lane : Lane.list(root)) {
-            DiskBudget.deleteTree(lane);
+            FileTrees.delete(lane);
         }
         return new LaneStore(root, limits, wakeUp, Files.getFileStore(root)::getUsableSpace);
     }

@@ -7,7 +7,8 @@ import java.util.regex.Pattern;
  * or an exception. NexQ's own code does not log them in the first place.
  */
 public final class Secrets {
-    private static final String NAME = "(?i:password|passwd|token|ticket|secret|session_?key)";
+    private static final String NAME =
+            "(?i:password|passwd|token|ticket|secret|codeword|(?:session|source|pretendo)_?key)";
 
     private static final Pattern USER_INFO = Pattern.compile("(://)[^/@\\s]{1,512}(?=@)");
     private static final Pattern QUERY = Pattern.compile("([?&]\\w{0,16}" + NAME + "=)[^&\\s]+");

@@ -28,6 +28,12 @@ class ConfigTest {
         return ConfigLoader.load(file, file, List.of(overrides), Map.of("PORT", "7000", "ODD", "a: [#$1\\"));
     }
 
+    @ParameterizedTest
+    @CsvSource({"game.fragment-size, 8000", "limits.session-bytes, 100MiB"})
+    void aSizeThatTheFrontCouldNotCarryIsRefused(String key, String value) {
+        assertThatThrownBy(() -> Config.of(key + "=" + value)).hasMessageContaining(key);
+    }
+
     @Test
     void withNoFileItIsTheDemoOnLoopback() {
         Config config = Config.of();

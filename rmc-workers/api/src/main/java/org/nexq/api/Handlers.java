@@ -13,8 +13,9 @@ public interface Handlers {
     void serve(Object service);
 
     /**
-     * Serves a service's methods in place of another plugin's. Start-up fails if there is nothing to replace. A method
-     * declared in no serial group takes over that of the method it replaces.
+     * Serves a service's methods in place of another plugin's. Start-up fails if there is nothing to replace. A replacement
+     * has its own name, pool and endpoints, of which it must share one with what it replaces. If it is declared in no
+     * serial group, it takes over that method's.
      */
     void replace(Object service);
 

@@ -9,8 +9,9 @@ import org.nexq.model.StationUrl;
  * The directory of live connections, on all nodes. The front keeps it, so it outlives every worker. A player is
  * <em>online</em> while they have a secure connection.
  *
- * <p>A look-up waits for the front, and shows the running handler's own station URLs and attributes. A write does not
- * wait, and is dropped if its connection has ended. A connection whose entry outgrows {@code limits.session-bytes} or
+ * <p>A look-up waits for the front, and shows the running handler's own station URLs and attributes. A write waits no more
+ * than a {@link Push} does, and is dropped once its connection's close event has been posted.
+ * A connection whose entry outgrows {@code limits.session-bytes} or
  * {@code limits.topics-per-connection} is disconnected. Safe on any thread.
  */
 public interface Sessions {

@@ -56,7 +56,7 @@ public interface Setup extends Handlers {
      */
     <T> void provide(Class<T> hook, T implementation);
 
-    /** Declares a counter, exported as {@code nexq_plugin_<plugin>_<name>_total} and summed over the workers. */
+    /** Declares a counter, exported as {@code nexq_plugin_<plugin>_<name>_total} for each worker. */
     default Counter counter(String name, String help) {
         return counter(name, help, Map.of());
     }
@@ -65,7 +65,7 @@ public interface Setup extends Handlers {
     Counter counter(String name, String help, Map<String, String> labels);
 
     /**
-     * Declares a gauge, exported as {@code nexq_plugin_<plugin>_<name>} and summed over the workers.
+     * Declares a gauge, exported as {@code nexq_plugin_<plugin>_<name>} for each worker.
      *
      * @param value asked about once a second; it must not wait
      */
@@ -74,7 +74,8 @@ public interface Setup extends Handlers {
     /**
      * Runs a task before the worker takes calls, in each worker that may run this plugin's code; in an exclusive pool,
      * only once the previous worker has left. The store and the hooks are ready, but the directory cannot be read yet.
-     * If the task throws, the worker does not start.
+     * If the task throws, the worker does not start. In an exclusive pool a reload learns that too late to keep the old
+     * worker.
      */
     void onStart(Task task);
 

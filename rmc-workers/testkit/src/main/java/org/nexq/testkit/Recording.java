@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.Endpoint;
 import org.nexq.internal.engine.Route;
@@ -27,6 +28,12 @@ import org.nexq.model.ResultCode;
  * }</pre>
  */
 public final class Recording {
+    /** What the framework answers for a handler that threw. */
+    private static final Set<ResultCode> FAULTS = Set.of(
+            ResultCode.CORE_EXCEPTION,
+            ResultCode.CORE_BUFFER_OVERFLOW,
+            ResultCode.RENDEZVOUS_DATABASE_TEMPORARILY_UNAVAILABLE);
+
     private final Path file;
     private final List<SavedCall> calls;
 
@@ -137,7 +144,7 @@ public final class Recording {
             byte[] body = player.callRaw(call.protocol(), call.method(), call.parameters());
             return new Answer(call.name(), ResultCode.SUCCESS, new Reply(route.signature(), body, encoding));
         } catch (NexException e) {
-            if (e.result().equals(ResultCode.CORE_EXCEPTION) && e.getCause() != null) {
+            if (FAULTS.contains(e.result()) && e.getCause() != null) {
                 throw e;
             }
             return new Answer(call.name(), e.result(), null);

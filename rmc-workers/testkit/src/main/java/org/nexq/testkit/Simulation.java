@@ -9,13 +9,11 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.Account;
 import org.nexq.api.Accounts;
@@ -42,6 +40,7 @@ import org.nexq.internal.envelope.ResultEnvelope;
 import org.nexq.internal.envelope.ToWorker;
 import org.nexq.internal.kerberos.Keys;
 import org.nexq.internal.process.Failure;
+import org.nexq.internal.process.FileTrees;
 import org.nexq.internal.store.Store;
 import org.nexq.model.Dialect;
 import org.nexq.model.Game;
@@ -208,10 +207,8 @@ final class Simulation implements FrontLink {
         serving = false;
         engine.stop();
         environment.store().close();
-        try (Stream<Path> files = Files.walk(directory)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
+        try {
+            FileTrees.delete(directory);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -5,6 +5,8 @@ import static org.nexq.testkit.Fixtures.errorOf;
 import static org.nexq.testkit.Fixtures.plugin;
 import static org.nexq.testkit.Fixtures.refusalOf;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -15,6 +17,7 @@ import org.nexq.api.Account;
 import org.nexq.api.Accounts;
 import org.nexq.api.Attribute;
 import org.nexq.api.Call;
+import org.nexq.api.Endpoint;
 import org.nexq.api.Friends;
 import org.nexq.api.Method;
 import org.nexq.api.Next;
@@ -56,6 +59,12 @@ class PatchingTest {
         String howdy() {
             return "Howdy";
         }
+    }
+
+    @Protocol(id = 150, endpoints = Endpoint.AUTH)
+    static final class Elsewhere {
+        @Method(1)
+        void greet() {}
     }
 
     @Protocol(id = 150)
@@ -157,6 +166,33 @@ class PatchingTest {
                 .contains("Both one", "and two", "replace");
         Consumer<Setup> friends = setup -> setup.provide(Friends.class, pid -> Set.of());
         assertThat(refusalOf(plugin("one", friends), plugin("two", friends))).contains("Both one and two", "Friends");
+    }
+
+    @Test
+    void aReplacementOnAnotherEndpointIsRefused() {
+        assertThat(refusalOf(STOCK, plugin("game", setup -> setup.replace(new Elsewhere()))))
+                .contains("shares none of its endpoints", "SECURE");
+    }
+
+    @Test
+    void aHookRunsWithItsSuppliersClassLoader() {
+        List<ClassLoader> seen = new ArrayList<>();
+        Plugin supplier = plugin(
+                "supplier",
+                setup -> setup.provide(Friends.class, pid -> {
+                    seen.add(Thread.currentThread().getContextClassLoader());
+                    return Set.of();
+                }));
+        Plugin user = plugin(
+                "user",
+                setup -> setup.onStart(() -> {
+                    Thread.currentThread().setContextClassLoader(ClassLoader.getPlatformClassLoader());
+                    setup.context().hook(Friends.class).orElseThrow().friendsOf(1);
+                }));
+
+        try (TestServer server = TestServer.of(supplier, user)) { server.connect(1); }
+
+        assertThat(seen).containsExactly(supplier.getClass().getClassLoader());
     }
 
     @Test

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -12,9 +14,9 @@ import org.nexq.internal.control.JsonLines;
 import org.nexq.system.harness.TestServer;
 
 @Execution(ExecutionMode.CONCURRENT)
-@Tag("long")
 class BenchTest {
     @Test
+    @Tag("long")
     void measuresAllOfAServersProcessesThroughLossAndDelay() throws IOException {
         try (TestServer server = TestServer.builder().start()) {
             String options = "--json --connections=50 --size=3000 --loss=5 --delay=5ms --warm-up=1s --time=2s --pid="
@@ -35,6 +37,27 @@ class BenchTest {
                     .contains(
                             Long.toString(server.frontPid()),
                             Long.toString(server.workerPids().get(0)));
+        }
+    }
+
+    @Test
+    void timesAPluginsOwnMethodForPlayersWhoLogIn() throws IOException {
+        try (TestServer server = TestServer.builder().start()) {
+            List<String> arguments = new ArrayList<>(List.of(
+                    "method Diagnostics.Fill 10 --json --connections=3 --rate=50 --warm-up=0s --time=1s".split(" ")));
+            arguments.addAll(server.configArguments());
+
+            JsonNode report = JsonLines.MAPPER.readTree(server.nexq("bench", arguments.toArray(String[]::new))
+                    .succeeds()
+                    .out());
+
+            assertThat(report.get("problems")).isEmpty();
+            assertThat(report.get("total_calls").asLong()).isBetween(1L, 50L);
+            assertThat(server.status().methods())
+                    .filteredOn(method -> method.name().equals("Diagnostics.Fill"))
+                    .singleElement()
+                    .satisfies(method -> assertThat(method.calls())
+                            .isEqualTo(report.get("total_calls").asLong()));
         }
     }
 }

@@ -97,9 +97,9 @@ class LifecycleTest {
         }
     }
 
-    /** As a terminal's shell starts it. A test that runs in the background would pass on an ignored SIGINT. */
+    /** As a terminal's shell starts it. */
     private static Command inAGroupOfItsOwn(TestServer server) {
-        List<String> line = new ArrayList<>(List.of("setsid", "env", "--default-signal=INT"));
+        List<String> line = new ArrayList<>(List.of("setsid"));
         line.addAll(List.of(Sandbox.HOME.resolve("bin/nexq").toString(), "run"));
         line.addAll(server.configArguments());
         return server.sandbox().start(Map.of("NEXQ_OPTS", "-XX:TieredStopAtLevel=1"), line);

@@ -5,11 +5,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
+import org.junit.jupiter.api.condition.OS;
+import org.nexq.internal.process.FileTrees;
 
 /**
  * A temporary directory, and the {@code nexq} processes that run in it. Each of them, and each of their children, has
@@ -60,7 +60,11 @@ public final class Sandbox implements AutoCloseable {
 
     /** Starts any program in the directory. */
     public Command start(Map<String, String> environment, List<String> line) {
-        ProcessBuilder builder = new ProcessBuilder(line).directory(directory.toFile());
+        // A test run in the background, or under nohup, would pass on signals that are ignored.
+        List<String> withSignals =
+                new ArrayList<>(OS.LINUX.isCurrentOs() ? List.of("env", "--default-signal=INT,HUP") : List.of());
+        withSignals.addAll(line);
+        ProcessBuilder builder = new ProcessBuilder(withSignals).directory(directory.toFile());
         builder.environment().keySet().removeIf(name -> name.startsWith("NEXQ_"));
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         builder.environment().putAll(environment);
@@ -85,10 +89,8 @@ public final class Sandbox implements AutoCloseable {
             return processes().isEmpty();
         });
         Runtime.getRuntime().removeShutdownHook(atExit);
-        try (Stream<Path> files = Files.walk(directory)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.deleteIfExists(file);
-            }
+        try {
+            FileTrees.delete(directory);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

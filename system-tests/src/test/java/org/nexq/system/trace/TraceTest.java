@@ -176,7 +176,7 @@ class TraceTest {
 
     private static JsonNode first(List<JsonNode> lines, String name) {
         return lines.stream()
-                .filter(line -> line.path("name").asText().equals(name))
+                .filter(line -> line.path("method").asText().equals(name))
                 .findFirst()
                 .orElseThrow();
     }

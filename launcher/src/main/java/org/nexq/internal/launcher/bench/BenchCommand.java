@@ -12,8 +12,12 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.config.AccountsFile;
 import org.nexq.internal.config.Units;
+import org.nexq.internal.engine.Signature;
+import org.nexq.internal.launcher.call.Arguments;
+import org.nexq.internal.launcher.call.ServedMethods;
 import org.nexq.internal.launcher.options.Destination;
 import org.nexq.internal.launcher.options.DestinationOptions;
+import org.nexq.internal.launcher.options.Times;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.prudp.Address;
 import org.nexq.model.Game;
@@ -30,20 +34,27 @@ import picocli.CommandLine.TypeConversionException;
         name = "bench",
         description = {
             "Put load on a server, and measure it.",
-            "The server may be any that answers the diagnostics protocol on its authentication port."
-                    + " Every reply is verified; a wrong one or a dropped client makes the exit code 1."
+            "Except for login and method, the server may be any that answers the diagnostics protocol on its"
+                    + " authentication port. Every reply is verified; a wrong one or a dropped client makes the exit code 1."
         },
+        footer = {"%nExamples:", "  nexq bench --connections 1000", "  nexq bench method Greeter.Greet Ada --rate 500"},
         sortOptions = false)
 public final class BenchCommand implements Callable<Integer> {
     private static final int MAX_SIZE = 16 << 20;
     private static final int MAX_BARE_SIZE = 1200;
 
     @Parameters(
+            index = "0",
             arity = "0..1",
             paramLabel = "WORKLOAD",
-            converter = Workloads.class,
-            description = "echo (the default), echo-blocking, sleep, fill, idle, login, or bare for --serve-bare.")
+            description = "echo (the default), echo-blocking, sleep, fill, idle, login or method.")
     Workload workload = Workload.ECHO;
+
+    @Parameters(
+            index = "1..*",
+            paramLabel = "ARGUMENT",
+            description = "For method: its name and arguments, as for call.")
+    List<String> words = new ArrayList<>();
 
     @Option(names = "--connections", paramLabel = "N", description = "Clients, each with a socket (default: 100).")
     int connections = 100;
@@ -75,14 +86,21 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--delay", paramLabel = "TIME", converter = Times.class, description = "Delay packets, each way.")
     Duration delay = Duration.ZERO;
 
-    @Option(names = "--source", paramLabel = "ADDRESS", description = "Send UDP from this address, as in 127.0.0.2.")
+    @Option(
+            names = "--source",
+            hidden = true,
+            paramLabel = "ADDRESS",
+            description = "Send UDP from this address, as in 127.0.0.2.")
     @Nullable
     InetAddress source;
 
     @Option(names = "--pid", paramLabel = "PID", description = "Measure this process and its children as the server.")
     List<Long> pids = new ArrayList<>();
 
-    @Option(names = "--pause", description = "Print 'connected', then wait for a line on standard input.")
+    @Option(
+            names = "--pause",
+            hidden = true,
+            description = "Print 'connected', then wait for a line on standard input.")
     boolean pause;
 
     @Option(names = "--json", description = "Print the figures as JSON.")
@@ -91,7 +109,10 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--quiet", description = "Show no progress.")
     boolean quiet;
 
-    @Option(names = "--serve-bare", description = "Be the floor: answer bare datagrams on loopback until stopped.")
+    @Option(
+            names = "--serve-bare",
+            hidden = true,
+            description = "Be the floor: answer bare datagrams on loopback until stopped.")
     boolean serveBare;
 
     @Mixin
@@ -115,7 +136,13 @@ public final class BenchCommand implements Callable<Integer> {
                 ? new PrintWriter(Writer.nullWriter())
                 : spec.commandLine().getErr();
         Report report;
-        try (Load load = load(server)) {
+        try (ServedMethods served = workload == Workload.METHOD
+                        ? ServedMethods.load(
+                                server.config(),
+                                destinationOptions.state(),
+                                spec.commandLine().getErr())
+                        : null;
+                Load load = served == null ? load(server) : methodLoad(server, served.find(words.get(0)))) {
             var run = new Run(load, new ServerProcesses(pids), progress);
             progress.println("connecting " + connections + " clients");
             load.connect();
@@ -126,7 +153,7 @@ public final class BenchCommand implements Callable<Integer> {
             report = run.measure(workload, connections, once ? Duration.ZERO : warmUp, time);
             (json ? List.of(report.json()) : report.lines()).forEach(out::println);
         }
-        if (report.problems().containsKey("Core::NotImplemented")) {
+        if (workload != Workload.METHOD && report.problems().containsKey("Core::NotImplemented")) {
             throw Failure.runtime("The server does not answer protocol 96; add diagnostics to its plugins.");
         } else if (!report.problems().isEmpty()) {
             throw Failure.runtime("Not every call went well: "
@@ -141,8 +168,12 @@ public final class BenchCommand implements Callable<Integer> {
         require(!time.isZero(), "--time must be above zero.");
         require(size <= MAX_SIZE, "--size must be at most " + Units.formatBytes(MAX_SIZE) + ".");
         require(lossPercent >= 0 && lossPercent < 100, "--loss must be at least 0 and below 100.");
-        boolean plain = lossPercent == 0 && delay.isZero() && rate == 0 && source == null;
-        require(workload != Workload.LOGIN || plain, "login takes none of --rate, --loss, --delay and --source.");
+        boolean plain = lossPercent == 0 && delay.isZero() && source == null;
+        require(
+                plain || (workload != Workload.LOGIN && workload != Workload.METHOD),
+                workload + " takes none of --loss, --delay and --source.");
+        require(workload != Workload.METHOD || !words.isEmpty(), "method needs a name; 'nexq call' lists them.");
+        require(workload == Workload.METHOD || words.isEmpty(), workload + " takes no arguments.");
         require(workload == Workload.LOGIN || !once, "--once is for the login workload.");
         require(
                 workload != Workload.BARE || (lossPercent == 0 && size <= MAX_BARE_SIZE),
@@ -157,9 +188,10 @@ public final class BenchCommand implements Callable<Integer> {
     private Load load(Destination server) {
         Game game = server.config().game();
         if (workload == Workload.LOGIN) {
-            List<AccountsFile.Entry> accounts = AccountsFile.load(server.config());
-            require(!accounts.isEmpty(), "login needs a config with accounts.");
-            return new LoginLoad(game, server.connector(), accounts, Math.min(connections, inFlight), once);
+            List<AccountsFile.Entry> accounts = accounts(server);
+            return new PlayerLoad(
+                    new PlayerLoad.Plan(connections, inFlight, rate, once ? accounts.size() : Long.MAX_VALUE),
+                    new Logins(game, server.connector(), accounts));
         }
         boolean webSocket = server.isLite() && workload != Workload.BARE;
         var plan = new Generator.Plan(
@@ -183,6 +215,21 @@ public final class BenchCommand implements Callable<Integer> {
         return new Generator(plan, listener -> new PrudpWire(game, address, call, listener));
     }
 
+    private Load methodLoad(Destination server, Signature method) {
+        require(!method.oneWay(), method.name() + " has no reply, so it cannot be timed.");
+        var arguments = new Arguments(method, words.subList(1, words.size()));
+        List<AccountsFile.Entry> accounts = MethodCalls.needLogin(method) ? accounts(server) : List.of();
+        return new PlayerLoad(
+                new PlayerLoad.Plan(connections, inFlight, rate, Long.MAX_VALUE),
+                new MethodCalls(server.connector(), accounts, connections, method, arguments));
+    }
+
+    private List<AccountsFile.Entry> accounts(Destination server) {
+        List<AccountsFile.Entry> accounts = AccountsFile.load(server.config());
+        require(!accounts.isEmpty(), workload + " needs a config with accounts.");
+        return accounts;
+    }
+
     private static void awaitLine() {
         try {
             int read;
@@ -197,21 +244,6 @@ public final class BenchCommand implements Callable<Integer> {
     private static void require(boolean holds, String sentence) {
         if (!holds) {
             throw Failure.usage(sentence);
-        }
-    }
-
-    static final class Workloads implements ITypeConverter<Workload> {
-        @Override
-        public Workload convert(String text) {
-            return Workload.named(text);
-        }
-    }
-
-    static final class Times implements ITypeConverter<Duration> {
-        @Override
-        public Duration convert(String text) {
-            return Units.parseDuration(text)
-                    .orElseThrow(() -> new TypeConversionException("'" + text + "' is no time such as 10s or 50ms"));
         }
     }
 

@@ -54,6 +54,7 @@ final class Generator implements Load, Wire.Listener {
 
     private final Plan plan;
     private final Wire wire;
+    private final Schedule schedule;
     private final ManualIoEventLoop loop = new ManualIoEventLoop(Thread.currentThread(), NioIoHandler.newFactory());
     private final UdpLinks udp = new UdpLinks(loop);
     private final List<Client> clients = new ArrayList<>();
@@ -63,13 +64,12 @@ final class Generator implements Load, Wire.Listener {
     private int open;
     private int inFlight;
     private int lastCallId;
-    private long scheduleStartNs;
-    private long scheduled = -1;
     private boolean closing;
     private @Nullable String connectFailure;
 
     Generator(Plan plan, Function<Wire.Listener, Wire> wires) {
         this.plan = plan;
+        schedule = new Schedule(plan.rate());
         wire = wires.apply(this);
     }
 
@@ -98,10 +98,6 @@ final class Generator implements Load, Wire.Listener {
     public boolean run(Duration time) {
         long nowNs = System.nanoTime();
         long endNs = nowNs + time.toNanos();
-        if (scheduled < 0) {
-            scheduleStartNs = nowNs;
-            scheduled = 0;
-        }
         for (; nowNs < endNs && open > 0; nowNs = System.nanoTime()) {
             turn(Math.min(endNs, startCalls(nowNs)));
         }
@@ -125,7 +121,7 @@ final class Generator implements Load, Wire.Listener {
     @Override
     public void startMeasuring() {
         tally.latencyNs.reset();
-        scheduled = -1;
+        schedule.restart();
     }
 
     @Override
@@ -206,13 +202,13 @@ final class Generator implements Load, Wire.Listener {
     /** Starts the calls that are due and have a client. Returns when the next is due, if it would have one. */
     private long startCalls(long nowNs) {
         while (inFlight < plan.inFlight() && !free.isEmpty()) {
-            long dueNs = plan.rate() == 0 ? nowNs : scheduleStartNs + (long) (scheduled * 1e9 / plan.rate());
+            long dueNs = schedule.nextDueNs(nowNs);
             if (dueNs > nowNs) {
                 return dueNs;
             }
             Client client = free.remove();
             if (client.state == Client.State.FREE) {
-                scheduled++;
+                schedule.advance();
                 inFlight++;
                 client.state = Client.State.CALLING;
                 client.callId = ++lastCallId;

@@ -1,11 +1,8 @@
 package org.nexq.internal.launcher.bench;
 
-import java.util.Arrays;
 import java.util.Locale;
-import java.util.stream.Collectors;
-import picocli.CommandLine.TypeConversionException;
 
-/** What the clients do. The calls are those of the diagnostics protocol. */
+/** What the clients do. The first four are calls of the diagnostics protocol. */
 enum Workload {
     ECHO,
     ECHO_BLOCKING,
@@ -13,18 +10,10 @@ enum Workload {
     FILL,
     IDLE,
     LOGIN,
+    /** Any method of the config's plugins. */
+    METHOD,
     /** The datagrams of an Echo with no protocol in them, against {@link BareServer}. */
     BARE;
-
-    static Workload named(String name) {
-        for (Workload workload : values()) {
-            if (workload.toString().equalsIgnoreCase(name)) {
-                return workload;
-            }
-        }
-        String names = Arrays.stream(values()).map(Workload::toString).collect(Collectors.joining(", "));
-        throw new TypeConversionException("'" + name + "' is none of " + names);
-    }
 
     @Override
     public String toString() {

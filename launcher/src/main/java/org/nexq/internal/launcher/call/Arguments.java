@@ -34,7 +34,7 @@ import org.nexq.model.StationUrl;
  * Makes a method's parameters from the words of a command line. Text is taken as typed, bytes are hexadecimal, and lists,
  * maps and structures are JSON or YAML.
  */
-final class Arguments {
+public final class Arguments {
     private static final ObjectMapper YAML = YAMLMapper.builder()
             .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
             .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
@@ -54,7 +54,7 @@ final class Arguments {
     private final Object[] values;
 
     /** Throws a usage failure that names the parameter which a word does not fit. */
-    Arguments(Signature signature, List<String> words) {
+    public Arguments(Signature signature, List<String> words) {
         this.signature = signature;
         List<Parameter> parameters = parameters(signature);
         long required = parameters.stream()
@@ -77,7 +77,7 @@ final class Arguments {
                 .collect(Collectors.joining(", ", signature.name() + "(", ")"));
     }
 
-    byte[] encode(Encoding encoding) {
+    public byte[] encode(Encoding encoding) {
         try {
             return signature.parameters().encode(values, encoding);
         } catch (IllegalArgumentException e) {

@@ -8,29 +8,18 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.Endpoint;
 import org.nexq.client.NexClient;
 import org.nexq.client.NexClientException;
 import org.nexq.internal.config.AccountsFile;
-import org.nexq.internal.config.Config;
-import org.nexq.internal.config.PoolConfig;
-import org.nexq.internal.config.Spelling;
-import org.nexq.internal.engine.Route;
 import org.nexq.internal.engine.Signature;
 import org.nexq.internal.launcher.options.Destination;
 import org.nexq.internal.launcher.options.DestinationOptions;
-import org.nexq.internal.launcher.process.Installation;
-import org.nexq.internal.launcher.process.Snapshot;
-import org.nexq.internal.launcher.supervisor.Generation;
 import org.nexq.internal.launcher.trace.JsonValues;
-import org.nexq.internal.log.Logging;
 import org.nexq.internal.log.Printable;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.rmc.RmcMessage;
-import org.nexq.internal.worker.Plugins;
-import org.nexq.internal.worker.Worker;
 import org.nexq.model.DecodeException;
 import org.nexq.model.Encoding;
 import org.nexq.model.Game;
@@ -56,8 +45,6 @@ import picocli.CommandLine.Spec;
         },
         sortOptions = false)
 public final class CallCommand implements Callable<Integer> {
-    private static final Pattern IDS = Pattern.compile("(\\d{1,5}):(\\d{1,9})");
-
     @Parameters(index = "0", arity = "0..1", paramLabel = "METHOD", description = "Protocol.Method, or its ids: 150:1.")
     @Nullable
     String method;
@@ -100,7 +87,7 @@ public final class CallCommand implements Callable<Integer> {
             throw Failure.usage("--hex takes a method and no arguments.");
         }
         try {
-            Matcher ids = IDS.matcher(method == null ? "" : method);
+            Matcher ids = ServedMethods.IDS.matcher(method == null ? "" : method);
             if (hex != null && ids.matches() && !isVerbose(server)) {
                 callByIds(server, Integer.parseInt(ids.group(1)), Integer.parseInt(ids.group(2)), bytes(hex));
             } else {
@@ -132,42 +119,12 @@ public final class CallCommand implements Callable<Integer> {
     }
 
     private void callDeclared(Destination server) {
-        try (Plugins plugins = plugins(server.config())) {
-            List<Signature> served =
-                    plugins.engine().routes().stream().map(Route::signature).toList();
+        try (ServedMethods served = ServedMethods.load(
+                server.config(), destinationOptions.state(), spec.commandLine().getErr())) {
             if (method == null) {
-                served.forEach(each -> out().printf("%-9s %s%n", ids(each), Arguments.usage(each)));
+                served.all().forEach(each -> out().printf("%-9s %s%n", each.ids(), Arguments.usage(each)));
             } else {
-                callDeclared(server, find(served, method));
-            }
-        }
-    }
-
-    /** A broken jar, which a reload has refused, must not keep anyone from calling the server that still serves. */
-    private Plugins plugins(Config config) {
-        // What the plugins have to say at set-up is for the server's log.
-        Logging.setLevel("root", "error");
-        try {
-            return Plugins.inspect(
-                    config,
-                    new Worker.Options(
-                            PoolConfig.DEFAULT,
-                            0,
-                            false,
-                            Installation.stockPlugins(),
-                            config.pluginDir(),
-                            config.accounts()));
-        } catch (Failure broken) {
-            try {
-                Snapshot serving = Generation.latest(destinationOptions.state());
-                Plugins plugins =
-                        Plugins.inspect(serving.config(), serving.workerOptions(PoolConfig.DEFAULT, 0, false));
-                spec.commandLine()
-                        .getErr()
-                        .println("nexq: " + Printable.of(broken.sentence()) + " Using the server's own copies.");
-                return plugins;
-            } catch (Failure noServer) {
-                throw broken;
+                callDeclared(server, served.find(method));
             }
         }
     }
@@ -216,24 +173,6 @@ public final class CallCommand implements Callable<Integer> {
         } catch (NexException e) {
             throw Failure.runtime("Cannot log in as " + Printable.of(name) + ": " + e.result() + ".");
         }
-    }
-
-    private static Signature find(List<Signature> served, String name) {
-        for (Signature each : served) {
-            if (each.name().equalsIgnoreCase(name) || ids(each).equals(name)) {
-                return each;
-            }
-        }
-        String advice = Spelling.nearest(
-                        name, served.stream().map(Signature::name).toList())
-                .filter(nearest -> !IDS.matcher(name).matches())
-                .map(nearest -> "Did you mean " + nearest + "?")
-                .orElse("See 'nexq call' for those that do, or give its ids and --hex.");
-        throw Failure.usage("No plugin of the config serves " + name + ". " + advice);
-    }
-
-    private static String ids(Signature signature) {
-        return signature.protocol() + ":" + signature.method();
     }
 
     private static boolean isVerbose(Destination server) {

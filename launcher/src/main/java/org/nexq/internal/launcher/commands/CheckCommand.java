@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.nexq.internal.config.AccountsFile;
 import org.nexq.internal.config.Config;
-import org.nexq.internal.config.PoolConfig;
 import org.nexq.internal.launcher.options.DirOption;
 import org.nexq.internal.launcher.process.ConfigSource;
 import org.nexq.internal.launcher.process.Installation;
@@ -30,15 +29,7 @@ public final class CheckCommand implements Callable<Integer> {
         if (config.cluster() != null) {
             dir.existing().serverSecret(config.cluster().secretFile());
         }
-        List<String> plugins = Worker.check(
-                config,
-                new Worker.Options(
-                        PoolConfig.DEFAULT,
-                        0,
-                        false,
-                        Installation.stockPlugins(),
-                        config.pluginDir(),
-                        config.accounts()));
+        List<String> plugins = Worker.check(config, Worker.Options.inPlace(config, Installation.stockPlugins()));
         Logging.flush();
         System.out.printf(
                 "%s is valid: %d account%s; plugins: %s.%n",

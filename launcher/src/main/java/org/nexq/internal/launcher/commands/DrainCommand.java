@@ -1,11 +1,12 @@
 package org.nexq.internal.launcher.commands;
 
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.nexq.internal.config.Units;
 import org.nexq.internal.control.FrontRequest;
 import org.nexq.internal.control.FrontStatus;
 import org.nexq.internal.launcher.options.DirOption;
+import org.nexq.internal.launcher.options.Times;
 import org.nexq.internal.process.Failure;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,16 +25,17 @@ public final class DrainCommand implements Callable<Integer> {
     @Option(
             names = "--timeout",
             paramLabel = "TIME",
+            converter = Times.class,
             description = "Give up, with exit code 1, after a time such as 10m.")
     @Nullable
-    String timeout;
+    Duration timeout;
 
     @Option(names = "--cancel", description = "Put the node back into the rotation.")
     boolean cancel;
 
     @Override
     public Integer call() throws InterruptedException {
-        long patienceNs = patienceNs();
+        long patienceNs = timeout == null ? Long.MAX_VALUE : timeout.toNanos();
         var server = new RunningServer(dir.existing());
         server.askFront(new FrontRequest.Drain(!cancel), Boolean.class);
         System.out.println(cancel ? "This node takes new players again." : awaitEmpty(server, patienceNs));
@@ -58,14 +60,5 @@ public final class DrainCommand implements Callable<Integer> {
             Thread.sleep(500);
         }
         return "Drained: no player is online on this node.";
-    }
-
-    private long patienceNs() {
-        if (timeout == null) {
-            return Long.MAX_VALUE;
-        }
-        return Units.parseDuration(timeout)
-                .orElseThrow(() -> Failure.usage("--timeout must be a time such as 30s or 10m, not '" + timeout + "'."))
-                .toNanos();
     }
 }

@@ -1,11 +1,9 @@
 package org.nexq.internal.launcher.commands;
 
-import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.config.PoolConfig;
 import org.nexq.internal.launcher.options.DirOption;
-import org.nexq.internal.launcher.supervisor.Overview;
 import org.nexq.internal.launcher.supervisor.Request;
 import org.nexq.internal.process.Failure;
 import picocli.CommandLine.Command;
@@ -33,20 +31,9 @@ public final class ScaleCommand implements Callable<Integer> {
     public Integer call() {
         var request = new Request.Scale(pool, fixedSize());
         var server = new RunningServer(dir.existing());
-        server.overview().ifPresent(overview -> check(request, overview.pools()));
+        server.overview().ifPresent(overview -> request.check(overview.pools()));
         System.out.println(server.order(request));
         return 0;
-    }
-
-    private static void check(Request.Scale request, List<Overview.Pool> pools) {
-        List<String> names = pools.stream().map(Overview.Pool::name).toList();
-        if (!names.contains(request.pool())) {
-            throw Failure.usage(
-                    "There is no pool " + request.pool() + "; the server has " + String.join(", ", names) + ".");
-        }
-        if (pools.get(names.indexOf(request.pool())).exclusive() && request.size() != null && request.size() > 1) {
-            throw Failure.usage("The pool " + request.pool() + " is exclusive, so it has one worker at most.");
-        }
     }
 
     private @Nullable Integer fixedSize() {

@@ -7,7 +7,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.config.Config;
-import org.nexq.internal.launcher.process.Snapshot;
+import org.nexq.internal.loader.PluginJars;
 import org.nexq.internal.process.Failure;
 
 /**
@@ -44,7 +44,7 @@ final class Changes {
     }
 
     private static List<Stamp> stamps(@Nullable Path configFile, Config config) {
-        return Stream.concat(Stream.of(configFile, config.accounts()), Snapshot.jarsIn(config.pluginDir()).stream())
+        return Stream.concat(Stream.of(configFile, config.accounts()), PluginJars.jarsIn(config.pluginDir()).stream())
                 .filter(Objects::nonNull)
                 .map(Path::toFile)
                 .map(file -> new Stamp(file, file.lastModified(), file.length()))

@@ -42,26 +42,27 @@ public final class DevCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        // One worker runs all plugins, and a handler that stands at a breakpoint is neither late nor frozen.
-        ConfigSource source = config.source()
-                .withDefaults("workers.call-timeout=1h", "workers.freeze-timeout=1h")
-                .with("pools={}");
-        List<String> switchedOn = withPooledStockPlugins(config.load());
-        if (!switchedOn.isEmpty()) {
-            source = source.with("plugins=" + switchedOn);
-        }
         StateDirectory state = dir.create();
         try (ControlSocket control = ControlSocket.claim(state)) {
-            Generation first = Generation.first(source, state);
+            Generation first = Generation.first(source(), state);
             Logging.setup("dev", first.config());
             Logging.openFile(first.config(), false);
-            DevServer server = new DevServer(source, state, first);
+            DevServer server = new DevServer(this::source, state, first);
             Signals.onStop(server::stop);
             Signals.on("HUP", server::reload);
             control.serve(request -> answer(request, server));
             server.run();
         }
         return 0;
+    }
+
+    /** One worker runs all plugins, and a handler that stands at a breakpoint is neither late nor frozen. */
+    private ConfigSource source() {
+        ConfigSource source = config.source()
+                .withDefaults("workers.call-timeout=1h", "workers.freeze-timeout=1h")
+                .with("pools={}");
+        List<String> switchedOn = withPooledStockPlugins(config.load());
+        return switchedOn.isEmpty() ? source : source.with("plugins=" + switchedOn);
     }
 
     /** The list of plugins that keeps those which only a pool switches on, or none if the config's own will do. */

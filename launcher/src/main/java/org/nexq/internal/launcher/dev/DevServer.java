@@ -5,6 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.nexq.internal.config.PoolConfig;
 import org.nexq.internal.control.FrontRequest;
 import org.nexq.internal.front.Front;
@@ -25,7 +26,7 @@ final class DevServer {
     private static final long TURN_MS = 250;
     private static final long REGISTRATION_POLL_MS = 25;
 
-    private final ConfigSource source;
+    private final Supplier<ConfigSource> source;
     private final StateDirectory state;
     private final RunningServer server;
     private final BlockingQueue<CompletableFuture<String>> reloads = new LinkedBlockingQueue<>();
@@ -34,7 +35,7 @@ final class DevServer {
     private int lastNumber;
     private CompletableFuture<Void> worker = CompletableFuture.completedFuture(null);
 
-    DevServer(ConfigSource source, StateDirectory state, Generation first) {
+    DevServer(Supplier<ConfigSource> source, StateDirectory state, Generation first) {
         this.source = source;
         this.state = state;
         server = new RunningServer(state);
@@ -53,7 +54,7 @@ final class DevServer {
     }
 
     void run() throws InterruptedException {
-        Changes changes = new Changes(source.file(), current.config());
+        Changes changes = new Changes(source.get().file(), current.config());
         CompletableFuture<Void> front = startFront();
         try {
             worker = startWorker(current);
@@ -114,7 +115,7 @@ final class DevServer {
     private void replaceWorker(CompletableFuture<String> reply) throws InterruptedException {
         Generation next = null;
         try {
-            next = current.successor(++lastNumber, source, state);
+            next = current.successor(++lastNumber, source.get(), state);
             CompletableFuture<Void> successor = startWorker(next);
             String news = "Reloaded: generation " + next.number() + " is serving.";
             LOG.info(news);

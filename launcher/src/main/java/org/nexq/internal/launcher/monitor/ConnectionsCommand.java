@@ -35,9 +35,10 @@ public final class ConnectionsCommand implements Callable<Integer> {
 
     record Report(int total, List<Row> connections) {}
 
+    /** A connection's id is text, because in a cluster it is too large for the numbers of JavaScript and jq. */
     record Row(
-            long connection,
-            long clientId,
+            String connection,
+            long rvConnectionId,
             BigInteger pid,
             String endpoint,
             String address,
@@ -47,7 +48,7 @@ public final class ConnectionsCommand implements Callable<Integer> {
             @Nullable Double roundTripMs) {
         static Row of(ConnectionList.Row row) {
             return new Row(
-                    row.connection(),
+                    Long.toString(row.connection()),
                     row.clientId(),
                     new BigInteger(Long.toUnsignedString(row.pid())),
                     row.endpoint().name().toLowerCase(Locale.ROOT),
@@ -83,12 +84,12 @@ public final class ConnectionsCommand implements Callable<Integer> {
             return;
         }
         Table table = new Table(
-                "CONNECTION", "CLIENT ID", "PID", "<ENDPOINT", "<ADDRESS", "AGE", "CALLS", "WAITING", "ROUND TRIP");
+                "CONNECTION", "RV ID", "PID", "<ENDPOINT", "<ADDRESS", "AGE", "CALLS", "WAITING", "ROUND TRIP");
         for (Row row : report.connections()) {
             table.add(
                     Line.Tone.PLAIN,
                     row.connection(),
-                    row.clientId(),
+                    row.rvConnectionId(),
                     row.pid().signum() == 0 ? "-" : row.pid(),
                     row.endpoint(),
                     row.address(),

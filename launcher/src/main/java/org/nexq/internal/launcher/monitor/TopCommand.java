@@ -3,12 +3,12 @@ package org.nexq.internal.launcher.monitor;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.nexq.internal.config.Units;
 import org.nexq.internal.control.FrontRequest;
 import org.nexq.internal.control.FrontStatus;
 import org.nexq.internal.front.admin.Window;
 import org.nexq.internal.launcher.commands.RunningServer;
 import org.nexq.internal.launcher.options.DirOption;
+import org.nexq.internal.launcher.options.Times;
 import org.nexq.internal.process.Failure;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -26,8 +26,12 @@ public final class TopCommand implements Callable<Integer> {
     @Mixin
     DirOption dir = new DirOption();
 
-    @Option(names = "--interval", paramLabel = "TIME", description = "The time between tables (default: 1s).")
-    String interval = "1s";
+    @Option(
+            names = "--interval",
+            paramLabel = "TIME",
+            converter = Times.class,
+            description = "The time between tables (default: 1s).")
+    Duration interval = Duration.ofSeconds(1);
 
     @Option(names = "--once", description = "Print one table, measured over one interval, and exit.")
     boolean once;
@@ -36,10 +40,10 @@ public final class TopCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        long pauseMs = Units.parseDuration(interval)
-                .filter(time -> time.compareTo(SHORTEST_INTERVAL) >= 0)
-                .orElseThrow(() -> Failure.usage("--interval must be a time of 100ms or more, such as 2s."))
-                .toMillis();
+        if (interval.compareTo(SHORTEST_INTERVAL) < 0) {
+            throw Failure.usage("--interval must be a time of 100ms or more, such as 2s.");
+        }
+        long pauseMs = interval.toMillis();
         RunningServer server = new RunningServer(dir.existing());
         frame(server); // Rates need an earlier snapshot.
         if (once || !Screen.isAvailable()) {

@@ -4,14 +4,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.config.AccountsFile;
 import org.nexq.internal.config.Config;
+import org.nexq.internal.loader.PluginJars;
 import org.nexq.internal.process.Failure;
+import org.nexq.internal.process.FileTrees;
 import org.nexq.internal.worker.Worker;
 
 /**
@@ -66,18 +65,6 @@ public record Snapshot(Path directory, Config config) {
         return new Snapshot(directory, config);
     }
 
-    /** Returns the jars of a plugin directory, which need not exist. */
-    public static List<Path> jarsIn(Path directory) {
-        if (Files.notExists(directory)) {
-            return List.of();
-        }
-        try (Stream<Path> files = Files.list(directory)) {
-            return files.filter(Snapshot::isJar).sorted().toList();
-        } catch (IOException e) {
-            throw Failure.usage("Cannot read the plugin directory " + directory, e);
-        }
-    }
-
     public Worker.Options workerOptions(String pool, int generation, boolean standby) {
         return new Worker.Options(
                 pool, generation, standby, Installation.stockPlugins(), directory.resolve(PLUGINS), accounts());
@@ -95,11 +82,10 @@ public record Snapshot(Path directory, Config config) {
 
     /** Removes a directory and all in it, as far as it can. What stays goes when the name is next used. */
     public static void delete(Path directory) {
-        try (Stream<Path> files = Files.walk(directory)) {
-            files.sorted(Comparator.reverseOrder())
-                    .forEach(file -> file.toFile().delete());
+        try {
+            FileTrees.delete(directory);
         } catch (IOException e) {
-            // It is gone already.
+            // Nothing reads it any more.
         }
     }
 
@@ -113,7 +99,7 @@ public record Snapshot(Path directory, Config config) {
             copy("the accounts file", accounts, directory.resolve(ACCOUNTS));
             AccountsFile.read(directory.resolve(ACCOUNTS), accounts);
         }
-        for (Path jar : jarsIn(config.pluginDir())) {
+        for (Path jar : PluginJars.jarsIn(config.pluginDir())) {
             copy("the plugin", jar, directory.resolve(PLUGINS).resolve(jar.getFileName()));
         }
     }
@@ -132,11 +118,5 @@ public record Snapshot(Path directory, Config config) {
         try (in) {
             Files.copy(in, copy);
         }
-    }
-
-    /** Hidden files are the drafts of editors and of rsync, or the metadata that macOS leaves beside a file. */
-    private static boolean isJar(Path file) {
-        String name = file.getFileName().toString().toLowerCase(Locale.ROOT);
-        return name.endsWith(".jar") && !name.startsWith(".");
     }
 }

@@ -59,7 +59,7 @@ final class Autoscaler {
         this.policy = policy;
     }
 
-    /** Forgets what it has seen. Samples from a time when workers were starting or leaving say little about later. */
+    /** Forgets what it has seen. */
     void reset() {
         mood = Mood.STEADY;
     }

@@ -144,8 +144,8 @@ final class Child {
                 if (line.endsWith(Supervised.OPENED)) {
                     opened = true;
                     onNews.run();
-                } else if (line.startsWith(Supervised.FAILED)) {
-                    failure = line.substring(Supervised.FAILED.length());
+                } else if (line.contains(Supervised.FAILED)) {
+                    failure = line.substring(line.indexOf(Supervised.FAILED) + Supervised.FAILED.length());
                 } else {
                     relay(line, onNews);
                 }

@@ -26,6 +26,8 @@ public final class Generation {
         // The game holds these two as well, so they come first, to be named as themselves.
         SHARED.put("limits.list-length", config -> config.limits().listLength());
         SHARED.put("limits.nesting-depth", config -> config.limits().nestingDepth());
+        SHARED.put("limits.session-bytes", config -> config.limits().sessionBytes());
+        SHARED.put("workers.call-timeout", config -> config.workers().callTimeout());
         SHARED.put("game", Config::game);
         SHARED.put("listen", Config::listen);
         SHARED.put("store", Config::store);

@@ -2,7 +2,9 @@ package org.nexq.internal.launcher.supervisor;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.nexq.internal.process.Failure;
 
 /** What can be asked on the server's control socket. The reply comes when the work is done. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "request")
@@ -17,7 +19,18 @@ public sealed interface Request {
     record Status() implements Request {}
 
     /** Gets a sentence. Without a size, it hands the pool back to the autoscaler. */
-    record Scale(String pool, @Nullable Integer size) implements Request {}
+    record Scale(String pool, @Nullable Integer size) implements Request {
+        /** Throws a usage failure unless it suits one of the pools. */
+        public void check(List<Overview.Pool> pools) {
+            List<String> names = pools.stream().map(Overview.Pool::name).toList();
+            if (!names.contains(pool)) {
+                throw Failure.usage("There is no pool " + pool + "; the server has " + String.join(", ", names) + ".");
+            }
+            if (pools.get(names.indexOf(pool)).exclusive() && size != null && size > 1) {
+                throw Failure.usage("The pool " + pool + " is exclusive, so it has one worker at most.");
+            }
+        }
+    }
 
     /** Gets a sentence. */
     record Reload() implements Request {}

@@ -178,7 +178,8 @@ public final class Supervisor {
     }
 
     private CompletableFuture<String> scale(Request.Scale request) {
-        Pool pool = Objects.requireNonNull(pools.get(request.pool()), "the command checks the name");
+        request.check(pools.values().stream().map(Pool::overview).toList());
+        Pool pool = Objects.requireNonNull(pools.get(request.pool()));
         int before = pool.size();
         pool.scale(request.size());
         if (pool.size() != before) {

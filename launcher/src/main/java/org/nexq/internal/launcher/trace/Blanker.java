@@ -55,7 +55,7 @@ final class Blanker {
     private Object copy(Declared declared, Object value, boolean withinSecret) {
         boolean secret = withinSecret || declared.secret();
         if (declared.annotation(CodedBy.class) != null) {
-            return secret ? empty(value) : value;
+            return secret || declared.mayHoldSecret() ? empty(value) : value;
         } else if (value instanceof Optional<?> optional) {
             return optional.map(present -> copy(declared.arguments().get(0), present, secret));
         } else if (value instanceof List<?> list) {
@@ -72,7 +72,8 @@ final class Blanker {
         } else if (value instanceof Record) {
             return copyRecord(value, secret);
         }
-        return secret ? empty(value) : value;
+        // The bytes of a type that no plugin has declared may hide a token.
+        return secret || value instanceof AnyData ? empty(value) : value;
     }
 
     private Object copyRecord(Object record, boolean secret) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.netty.util.NetUtil;
 import java.io.UncheckedIOException;
 import java.util.Locale;
 import java.util.function.Function;
@@ -36,7 +37,9 @@ record JsonFormat(Decoder decoder) implements Function<Exchange, String> {
     private void addCause(ObjectNode node, Exchange.Cause cause) {
         if (cause instanceof Exchange.Call call) {
             addPeer(node.put("type", "call"), call.peer());
-            node.put("protocol", call.protocol()).put("method", call.method()).put("name", decoder.name(call));
+            node.put("protocol_id", call.protocol())
+                    .put("method_id", call.method())
+                    .put("method", decoder.name(call));
             node.set("parameters", decoder.parameters(call).json());
         } else if (cause instanceof Exchange.PluginEvent event) {
             node.put("type", "event").put("plugin", event.plugin()).put("event", TextFormat.event(event.event()));
@@ -44,7 +47,8 @@ record JsonFormat(Decoder decoder) implements Function<Exchange, String> {
             if (peer != null) {
                 addPeer(node, peer);
             } else if (event.event() instanceof Event.Verdict verdict) {
-                node.put("connection", verdict.connection()).set("pid", JsonValues.unsigned(verdict.pid()));
+                node.put("connection", Long.toString(verdict.connection()))
+                        .set("pid", JsonValues.unsigned(verdict.pid()));
             }
         } else {
             node.put("type", "push");
@@ -69,16 +73,16 @@ record JsonFormat(Decoder decoder) implements Function<Exchange, String> {
         } else if (push.audience() instanceof Audience.Topic topic) {
             node.put("topic", topic.name());
         } else if (push.audience() instanceof Audience.OneConnection one) {
-            node.put("connection", one.connection());
+            node.put("connection", Long.toString(one.connection()));
         }
-        node.put("protocol", push.protocol()).put("method", push.method()).put("name", decoder.name(push));
+        node.put("protocol_id", push.protocol()).put("method_id", push.method()).put("method", decoder.name(push));
         node.set("parameters", decoder.parameters(push).json());
     }
 
     private static void addPeer(ObjectNode node, Peer peer) {
         node.set("pid", JsonValues.unsigned(peer.pid()));
-        node.put("connection", peer.connection())
+        node.put("connection", Long.toString(peer.connection()))
                 .put("endpoint", peer.entrance().name().toLowerCase(Locale.ROOT))
-                .put("address", peer.address().getAddress().getHostAddress());
+                .put("address", NetUtil.toSocketAddressString(peer.address()));
     }
 }

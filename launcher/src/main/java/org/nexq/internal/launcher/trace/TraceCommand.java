@@ -14,8 +14,8 @@ import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.config.PoolConfig;
-import org.nexq.internal.config.Units;
 import org.nexq.internal.launcher.options.DirOption;
+import org.nexq.internal.launcher.options.Times;
 import org.nexq.internal.launcher.options.Unsigned;
 import org.nexq.internal.launcher.process.Snapshot;
 import org.nexq.internal.launcher.supervisor.Generation;
@@ -72,15 +72,17 @@ public final class TraceCommand implements Callable<Integer> {
     @Option(
             names = "--since",
             paramLabel = "TIME",
+            converter = Times.class,
             description = "Only what ended in this last while, such as 30s or 5m.")
     @Nullable
-    String since;
+    Duration since;
 
     @Option(
             names = "--slower-than",
             paramLabel = "TIME",
+            converter = Times.class,
             description = "Only what took longer than this, or still runs.")
-    String slowerThan = "0s";
+    Duration slowerThan = Duration.ZERO;
 
     @Option(
             names = {"-n", "--last"},
@@ -110,7 +112,6 @@ public final class TraceCommand implements Callable<Integer> {
             throw Failure.usage("--last must not be negative.");
         }
         Instant from = from();
-        Duration shortest = duration("--slower-than", slowerThan);
         List<ResultCode> codes = errorCodes();
         StateDirectory state = dir.existing();
         if (!Files.isDirectory(state.root().resolve("lanes"))) {
@@ -118,7 +119,7 @@ public final class TraceCommand implements Callable<Integer> {
         }
         try (Decoder decoder = new Decoder(() -> loadPlugins(state), TraceCommand::warn)) {
             methods.forEach(decoder::requireKnown);
-            trace(state, decoder, new Filter(decoder, from, shortest, player, methods, errors != null, codes));
+            trace(state, decoder, new Filter(decoder, from, slowerThan, player, methods, errors != null, codes));
         }
         return 0;
     }
@@ -189,12 +190,7 @@ public final class TraceCommand implements Callable<Integer> {
         if (since == null) {
             return follow && last == null ? Instant.now() : Instant.MIN;
         }
-        return Instant.now().minus(duration("--since", since));
-    }
-
-    private static Duration duration(String option, String text) {
-        return Units.parseDuration(text)
-                .orElseThrow(() -> Failure.usage(option + " needs a time such as 30s or 5m, not '" + text + "'."));
+        return Instant.now().minus(since);
     }
 
     private List<ResultCode> errorCodes() {

@@ -14,6 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.nexq.internal.launcher.process.ConfigSource;
 import org.nexq.internal.launcher.process.Snapshot;
+import org.nexq.internal.loader.PluginJars;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.process.StateDirectory;
 
@@ -48,7 +49,7 @@ class GenerationTest {
 
         assertThat(reopened.config().workers().threads()).isEqualTo(7);
         assertThat(reopened.config().accounts()).isEqualTo(home.resolve("accounts.yaml"));
-        assertThat(Snapshot.jarsIn(reopened.directory().resolve("plugins")))
+        assertThat(PluginJars.jarsIn(reopened.directory().resolve("plugins")))
                 .allSatisfy(jar -> assertThat(jar).hasContent("first"))
                 .extracting(jar -> jar.getFileName().toString())
                 .containsExactly("LOUD.JAR", "game.jar");

@@ -19,8 +19,12 @@ public final class Address {
     public static Address of(InetSocketAddress address) {
         ByteBuffer ip = ByteBuffer.wrap(address.getAddress().getAddress());
         return ip.remaining() == Integer.BYTES
-                ? new Address().set(0, IPV4_MAPPED | Integer.toUnsignedLong(ip.getInt()), address.getPort())
+                ? new Address().setIpv4(ip.getInt(), address.getPort())
                 : new Address().set(ip.getLong(), ip.getLong(), address.getPort());
+    }
+
+    public Address setIpv4(int ip, int port) {
+        return set(0, IPV4_MAPPED | Integer.toUnsignedLong(ip), port);
     }
 
     /** Takes the big-endian halves of the 128-bit address. */

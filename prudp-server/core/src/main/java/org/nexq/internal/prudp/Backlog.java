@@ -79,10 +79,6 @@ final class Backlog {
         return reliable.size() + tracked.size() + unreliable.size();
     }
 
-    long bytes() {
-        return bytes;
-    }
-
     private Segment append(int type, int capacity, Delivery delivery, int substream) {
         Segment segment = engine.pool.take(capacity);
         segment.type = type;

@@ -151,10 +151,6 @@ public final class Connection {
         return backlog.size() + sender.inFlight();
     }
 
-    public long bufferedBytes() {
-        return backlog.bytes() + receiver.bytes();
-    }
-
     /** The smoothed round trip; 0 until one has been measured. */
     public long roundTripNs() {
         return sender.roundTrip().smoothedNs();
@@ -162,10 +158,6 @@ public final class Connection {
 
     public long resends() {
         return sender.resends();
-    }
-
-    public long lastHeardNs() {
-        return keepAlive.lastHeardNs();
     }
 
     public void attach(@Nullable Object attachment) {

@@ -117,10 +117,6 @@ public abstract sealed class Engine permits PrudpServer, PrudpClient {
         return table.live();
     }
 
-    public final int connections(Link link) {
-        return table.on(link).size();
-    }
-
     public final List<Connection> snapshot() {
         return table.snapshot();
     }

@@ -39,8 +39,4 @@ final class KeepAlive {
     long expiryNs() {
         return lastHeardNs + engine.closeAfterNs;
     }
-
-    long lastHeardNs() {
-        return lastHeardNs;
-    }
 }

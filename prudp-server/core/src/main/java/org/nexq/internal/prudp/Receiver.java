@@ -69,10 +69,6 @@ final class Receiver {
         }
     }
 
-    long bytes() {
-        return bytes;
-    }
-
     /** An ack tells the peer that its message was delivered, so a packet that is dropped gets none. */
     private void onUnreliableData(Packet packet) {
         if (!connection.isOpen()) {

@@ -69,7 +69,7 @@ final class Console {
         FrontStatus.Front front = new FrontStatus.Front(
                 ProcessHandle.current().pid(),
                 TimeUnit.NANOSECONDS.toMillis(nowNs - startedNs),
-                dispatcher.accepting() && dispatcher.workers().ready(),
+                dispatcher.accepting() && dispatcher.workers().ready() && (cluster == null || !cluster.lapsed()),
                 cluster != null && cluster.draining(),
                 network.server().connections(),
                 services.directory.localOnline(),

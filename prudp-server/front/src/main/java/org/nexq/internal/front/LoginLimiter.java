@@ -1,13 +1,11 @@
 package org.nexq.internal.front;
 
-import java.net.Inet6Address;
-import java.net.InetAddress;
-import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import org.nexq.internal.prudp.Address;
 import org.nexq.internal.rmc.RmcMessage;
 
 /** Counts each address's logins by the minute, since one can cost a worker 65,000 rounds of MD5. */
@@ -26,7 +24,7 @@ final class LoginLimiter {
 
     private final int perMinute;
     private final boolean exemptLoopback;
-    private Map<ByteBuffer, Integer> logins = new HashMap<>();
+    private Map<Long, Integer> logins = new HashMap<>();
     private long windowStartNs;
 
     LoginLimiter(int perMinute, boolean exemptLoopback, long nowNs) {
@@ -38,19 +36,20 @@ final class LoginLimiter {
     static boolean isLogin(RmcMessage request) {
         return request.protocol() == TICKET_GRANTING
                 ? LOGIN_METHODS.contains(request.method())
-                : LOGIN_NAMES.matcher(request.methodName()).find();
+                : LOGIN_NAMES
+                        .matcher(request.methodName())
+                        .find(request.methodName().lastIndexOf(':') + 1);
     }
 
-    boolean allow(InetAddress address, long nowNs) {
-        if (exemptLoopback && address.isLoopbackAddress()) {
+    boolean allow(Address address, long nowNs) {
+        if (exemptLoopback && address.isLoopback()) {
             return true;
         }
         if (nowNs - windowStartNs >= WINDOW_NS) {
             windowStartNs = nowNs;
             logins = new HashMap<>();
         }
-        // One IPv6 subscriber has a whole /64 to choose from.
-        ByteBuffer key = ByteBuffer.wrap(address.getAddress(), 0, address instanceof Inet6Address ? 8 : 4);
+        long key = address.subscriber();
         boolean room = logins.size() < MAX_ADDRESSES || logins.containsKey(key);
         return room && logins.merge(key, 1, Integer::sum) <= perMinute;
     }

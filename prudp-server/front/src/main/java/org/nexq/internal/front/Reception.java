@@ -17,6 +17,7 @@ import org.nexq.internal.front.dispatch.Dispatcher;
 import org.nexq.internal.front.dispatch.Line;
 import org.nexq.internal.front.dispatch.Refusal;
 import org.nexq.internal.front.net.HppExchange;
+import org.nexq.internal.prudp.Address;
 import org.nexq.internal.prudp.CloseReason;
 import org.nexq.internal.prudp.Connection;
 import org.nexq.internal.prudp.ConnectionListener;
@@ -100,7 +101,7 @@ final class Reception implements ConnectionListener {
         client.calls++;
         if (!client.session.secure()
                 && LoginLimiter.isLogin(message)
-                && !logins.allow(client.session.peer().address().getAddress(), nowNs)) {
+                && !logins.allow(Address.of(client.session.peer().address()), nowNs)) {
             dispatcher.refuse(call, client.line, Refusal.LOGIN_RATE, nowNs);
         } else {
             dispatcher.submit(call, client.line, nowNs);

@@ -3,11 +3,13 @@ package org.nexq.internal.front;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.nexq.internal.prudp.Address;
 import org.nexq.internal.rmc.RmcMessage;
 import org.nexq.internal.rmc.RmcWriter;
 import org.nexq.model.Game;
@@ -19,7 +21,9 @@ class LoginLimiterTest {
     private List<Boolean> logIn(long second, String... addresses) throws UnknownHostException {
         List<Boolean> allowed = new ArrayList<>();
         for (String address : addresses) {
-            allowed.add(limiter.allow(InetAddress.getByName(address), TimeUnit.SECONDS.toNanos(second)));
+            allowed.add(limiter.allow(
+                    Address.of(new InetSocketAddress(InetAddress.getByName(address), 1)),
+                    TimeUnit.SECONDS.toNanos(second)));
         }
         return allowed;
     }
@@ -38,6 +42,7 @@ class LoginLimiterTest {
         assertThat(List.of("TicketGranting::Login", "login", "LOGINEX", "validateandrequestticketwithparam"))
                 .allMatch(LoginLimiterTest::isLogin);
         assertThat(isLogin("TicketGranting::RequestTicket")).isFalse();
+        assertThat(isLogin("LoginProtocol::RequestTicket")).isFalse();
     }
 
     @Test

@@ -1,11 +1,16 @@
 package org.nexq.internal.engine;
 
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.Interceptor;
 import org.nexq.api.Listener;
@@ -59,6 +64,22 @@ final class Declarations {
     /** Whether other plugins' handlers run this one's code, which therefore starts in every pool. */
     boolean reachesAllPools() {
         return !hooks.isEmpty() || !wrappers.isEmpty() || !interceptors.isEmpty();
+    }
+
+    /** Makes a hook {@linkplain #run run} as this plugin's code, though it is another plugin that calls it. */
+    Object inOwnLoader(Class<?> hook, Object implementation) {
+        if (!hook.isInterface() || hook.isSealed() || !Modifier.isPublic(hook.getModifiers())) {
+            return implementation;
+        }
+        return Proxy.newProxyInstance(hook.getClassLoader(), new Class<?>[] {hook}, (proxy, method, arguments) -> {
+            var result = new AtomicReference<@Nullable Object>();
+            try {
+                run(() -> result.set(method.invoke(implementation, arguments)));
+            } catch (InvocationTargetException e) {
+                throw Objects.requireNonNullElse(e.getCause(), e);
+            }
+            return result.get();
+        });
     }
 
     /** Runs the plugin's code with its own context class loader, through which libraries look for their parts. */

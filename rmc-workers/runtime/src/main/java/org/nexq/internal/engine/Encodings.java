@@ -17,7 +17,9 @@ final class Encodings {
     /** A protocol's encoding for peers without structure headers, and for those with. */
     record Pair(Game game, Encoding plain, Encoding withHeaders) {
         Encoding pick(Entrance entrance, int minorVersion) {
-            return game.hasStructureHeaders(entrance == Entrance.HPP ? -1 : minorVersion) ? withHeaders : plain;
+            boolean headers =
+                    entrance == Entrance.HPP ? game.hasStructureHeadersOnHpp() : game.hasStructureHeaders(minorVersion);
+            return headers ? withHeaders : plain;
         }
     }
 

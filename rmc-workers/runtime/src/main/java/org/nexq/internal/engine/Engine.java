@@ -279,7 +279,7 @@ public final class Engine {
                         throw new SetupException("Both " + other + " and " + plugin.name + " supply the hook "
                                 + hook.getSimpleName() + ".");
                     }
-                    hooks.put(hook, implementation);
+                    hooks.put(hook, plugin.inOwnLoader(hook, implementation));
                 }));
         return hooks;
     }

@@ -2,6 +2,7 @@ package org.nexq.internal.engine;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,6 +82,13 @@ final class MethodTable {
                             + " replace the method " + handler.signature().ids() + ".");
                 }
                 Handler old = target(table, handler, "replaces");
+                if (Collections.disjoint(
+                        old.signature().endpoints(), handler.signature().endpoints())) {
+                    throw new SetupException(handler.owner() + " replaces the method "
+                            + handler.signature().ids()
+                            + " but shares none of its endpoints; give its @Protocol the endpoints "
+                            + old.signature().endpoints() + ".");
+                }
                 table.put(
                         handler.signature().key(),
                         handler.serialGroup() == null ? handler.inGroup(old.serialGroup()) : handler);

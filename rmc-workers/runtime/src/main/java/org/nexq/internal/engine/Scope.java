@@ -103,7 +103,8 @@ final class Scope {
     void attempt(Task part) throws Exception {
         int effectsBefore = effects.size();
         long bytesBefore = outboxBytes;
-        Runnable undoSql = transaction == null ? this::rollBack : transaction.savepoint();
+        Transaction.Savepoint savepoint =
+                transaction == null ? new Transaction.Savepoint(() -> {}, this::rollBack) : transaction.savepoint();
         try {
             part.run();
         } catch (Exception | Error e) {
@@ -115,12 +116,18 @@ final class Scope {
             }
             outboxBytes = bytesBefore;
             try {
-                undoSql.run();
+                savepoint.undo().run();
             } catch (RuntimeException spoiled) {
                 // The transaction will refuse to commit.
                 e.addSuppressed(spoiled);
             }
             throw e;
+        }
+        // As for the commit, an interrupt that the part let pass is not its failure.
+        boolean interrupted = Thread.interrupted();
+        savepoint.keep().run();
+        if (interrupted) {
+            Thread.currentThread().interrupt();
         }
     }
 

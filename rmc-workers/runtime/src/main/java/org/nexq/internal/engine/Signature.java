@@ -52,7 +52,7 @@ public record Signature(
     }
 
     /** Such as {@code 150:1}. */
-    String ids() {
+    public String ids() {
         return protocol + ":" + method;
     }
 

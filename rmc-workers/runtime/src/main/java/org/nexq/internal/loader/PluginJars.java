@@ -137,7 +137,8 @@ public final class PluginJars implements AutoCloseable {
         }
     }
 
-    private static List<Path> jarsIn(Path directory) {
+    /** Returns the jars of a plugin directory, which need not exist. */
+    public static List<Path> jarsIn(Path directory) {
         if (Files.notExists(directory)) {
             return List.of();
         }

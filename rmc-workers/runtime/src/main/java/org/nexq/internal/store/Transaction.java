@@ -20,12 +20,16 @@ public final class Transaction implements Sql, AutoCloseable {
     private boolean writing;
     private boolean ended;
     private int savepoints;
+    private int running;
     private @Nullable StoreException failure;
 
     /** Work on the transaction's connection. */
     interface Work<T> {
         T on(Statements statements) throws SQLException;
     }
+
+    /** Run one of the two. PostgreSQL holds a lock for each savepoint that is left open. */
+    public record Savepoint(Runnable keep, Runnable undo) {}
 
     Transaction(Store store) {
         this.store = store;
@@ -70,26 +74,26 @@ public final class Transaction implements Sql, AutoCloseable {
     }
 
     /**
-     * Returns what undoes all that is done from now on, a failed statement included. A transaction that has only read
+     * Marks a point that can be gone back to, also after a failed statement. A transaction that has only read
      * stays a reader.
      */
-    public Runnable savepoint() {
+    public Savepoint savepoint() {
         checkUsable();
         if (!writing) {
-            return () -> {
-                if (writing || failure != null) {
-                    release();
-                    writing = false;
-                    failure = null;
-                }
-            };
+            return new Savepoint(() -> {}, this::forgetWrites);
         }
         String name = "nexq_" + ++savepoints;
         update("SAVEPOINT " + name);
-        return () -> {
+        Runnable keep = () -> {
+            if (failure == null) {
+                update("RELEASE SAVEPOINT " + name);
+            }
+        };
+        return new Savepoint(keep, () -> {
             failure = null;
             update("ROLLBACK TO SAVEPOINT " + name);
-        };
+            keep.run();
+        });
     }
 
     /** Commits and ends. If this throws because the connection broke, the outcome is unknown. */
@@ -116,17 +120,24 @@ public final class Transaction implements Sql, AutoCloseable {
     <T> T run(boolean write, String sql, Work<T> work) {
         checkUsable();
         Statements statements = begin(write);
+        running++;
         try {
             return work.on(statements);
         } catch (SQLException e) {
             // PostgreSQL has already given the transaction up. SQLite is made to match.
             failure = Errors.of("\"" + sql.strip().replaceAll("\\s+", " ") + "\" failed", e);
             throw failure;
+        } finally {
+            running--;
         }
     }
 
     private Statements begin(boolean write) {
         if (lease == null || (write && !writing)) {
+            if (running > 0) {
+                // Giving the snapshot up would end the query's rows early, and in silence.
+                throw Errors.misuse("A read-only query's mapper cannot write; collect the rows first.");
+            }
             release();
             try {
                 lease = write ? store.database().write() : store.database().read();
@@ -138,6 +149,14 @@ public final class Transaction implements Sql, AutoCloseable {
             writing = write;
         }
         return lease.statements();
+    }
+
+    private void forgetWrites() {
+        if (writing || failure != null) {
+            release();
+            writing = false;
+            failure = null;
+        }
     }
 
     private void release() {

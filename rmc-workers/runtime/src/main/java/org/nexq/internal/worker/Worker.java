@@ -50,7 +50,12 @@ public final class Worker {
             boolean standby,
             Path stockDir,
             Path pluginDir,
-            @Nullable Path accountsFile) {}
+            @Nullable Path accountsFile) {
+        /** For the files where the config names them, with no snapshot. */
+        public static Options inPlace(Config config, Path stockDir) {
+            return new Options(PoolConfig.DEFAULT, 0, false, stockDir, config.pluginDir(), config.accounts());
+        }
+    }
 
     private final Config config;
     private final StateDirectory directory;

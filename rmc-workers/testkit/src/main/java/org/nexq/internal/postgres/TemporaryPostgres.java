@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Assumptions;
+import org.nexq.internal.process.FileTrees;
 
 /**
  * A throw-away PostgreSQL on a free loopback port, from the binaries installed on this machine. Without them the test
@@ -99,8 +100,8 @@ public final class TemporaryPostgres implements AutoCloseable {
     public synchronized void close() {
         stop();
         if (Files.exists(directory)) {
-            try (Stream<Path> files = Files.walk(directory)) {
-                files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
+            try {
+                FileTrees.delete(directory);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

@@ -89,6 +89,26 @@ abstract class StoreContract {
     }
 
     @Test
+    void writingFromAReadOnlyQuerysMapperIsRefusedAndDoesNotCutItsRowsShort() {
+        add("a", "b");
+
+        assertThatThrownBy(() -> commit(sql ->
+                        sql.readOnly().query("SELECT text FROM notes").list(row -> sql.update("DELETE FROM notes"))))
+                .hasMessageContaining("collect the rows first");
+    }
+
+    @Test
+    void aSavepointThatIsKeptIsReleased() {
+        try (Transaction transaction = store.transaction()) {
+            transaction.update("INSERT INTO notes (text) VALUES ('a')");
+            Transaction.Savepoint savepoint = transaction.savepoint();
+            savepoint.keep().run();
+
+            assertThatThrownBy(savepoint.undo()::run).hasMessageContaining("nexq_1");
+        }
+    }
+
+    @Test
     void aStatementRunsAgainWithinItselfAfterAFailureAndAfterManyOthers() {
         String after = "SELECT id, text FROM notes WHERE id > ? ORDER BY id";
         String insert = "INSERT INTO notes (text) VALUES (?)";

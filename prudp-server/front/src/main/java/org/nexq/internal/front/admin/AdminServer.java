@@ -24,6 +24,7 @@ import java.util.function.Supplier;
 import org.nexq.internal.config.Config;
 import org.nexq.internal.control.FrontStatus;
 import org.nexq.internal.process.Failure;
+import org.slf4j.LoggerFactory;
 
 /** The admin port. It has a thread of its own, and sees the front only through snapshots. */
 public final class AdminServer implements Closeable {
@@ -106,7 +107,19 @@ public final class AdminServer implements Closeable {
                     () -> next.completeExceptionally(new TimeoutException()), SNAPSHOT_TIMEOUT_S, TimeUnit.SECONDS);
             next.thenRun(() -> timeout.cancel(false));
             snapshot = next;
-            CompletableFuture.completedFuture(front).thenCompose(Supplier::get).thenAcceptAsync(next::complete, thread);
+            CompletableFuture.completedFuture(front)
+                    .thenCompose(Supplier::get)
+                    .whenCompleteAsync(
+                            (status, failure) -> {
+                                if (failure == null) {
+                                    next.complete(status);
+                                } else {
+                                    LoggerFactory.getLogger(AdminServer.class)
+                                            .error("Cannot take a snapshot of the front.", failure);
+                                    next.completeExceptionally(failure);
+                                }
+                            },
+                            thread);
         }
         return snapshot;
     }

@@ -8,6 +8,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongConsumer;
 import org.nexq.internal.process.Failure;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,6 +33,7 @@ final class LeaseKeeper implements AutoCloseable {
     }
 
     private final LeaseTable table;
+    private final Reaper reaper;
     private final Duration lease;
     private final Executor loop;
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(task -> {
@@ -46,6 +48,7 @@ final class LeaseKeeper implements AutoCloseable {
 
     LeaseKeeper(LeaseTable table, Duration lease, Executor loop) {
         this.table = table;
+        reaper = new Reaper(table);
         this.lease = lease;
         this.loop = loop;
     }
@@ -90,10 +93,11 @@ final class LeaseKeeper implements AutoCloseable {
                 run = next.run();
                 loop.execute(() -> listener.rejoined(next));
             }
+            LongConsumer reaped = dead -> loop.execute(() -> listener.reaped(dead));
             if (steady()) {
-                table.reap(run).forEach(dead -> loop.execute(() -> listener.reaped(dead)));
+                reaper.reap(run, reaped);
             }
-            List<Long> runs = table.runs();
+            List<Long> runs = reaper.census(reaped);
             loop.execute(() -> listener.census(runs));
         } catch (SQLException e) {
             table.close();

@@ -15,7 +15,7 @@ import org.nexq.internal.process.Failure;
 import org.slf4j.LoggerFactory;
 
 /** The leases, in PostgreSQL and by its clock, so that the nodes' clocks need not agree. One thread uses it. */
-final class LeaseTable implements AutoCloseable {
+final class LeaseTable implements Reaper.Leases, AutoCloseable {
     /** Any number will do that no plugin uses as an advisory lock: this is "nexqjoin" in ASCII. */
     private static final long JOIN_LOCK = 0x6E6578716A6F696EL;
 
@@ -90,13 +90,14 @@ final class LeaseTable implements AutoCloseable {
                 .isEmpty();
     }
 
-    /** Deletes the leases that have lapsed. Each is returned to exactly one node, which cleans up after it. */
-    List<Long> reap(long ownRun) throws SQLException {
+    @Override
+    public List<Long> reap(long ownRun) throws SQLException {
         return numbers(
                 "DELETE FROM nexq_leases WHERE expires_at < clock_timestamp() AND run <> ? RETURNING run", ownRun);
     }
 
-    List<Long> runs() throws SQLException {
+    @Override
+    public List<Long> runs() throws SQLException {
         return numbers("SELECT run FROM nexq_leases");
     }
 

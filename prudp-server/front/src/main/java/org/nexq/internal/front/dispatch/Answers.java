@@ -43,7 +43,7 @@ final class Answers {
             LOG.warn("Refused {}: {}. That makes {} such refusals.", call.name(), refusal.reason, refusals[index] + 1);
         }
         refusals[index]++;
-        if (call.route != null) {
+        if (call.route != null && refusal.isOverload()) {
             call.target().pool().refused++;
         }
         fail(

@@ -85,6 +85,18 @@ final class Backlog {
         target.pool().queue(target.blocking()).addFirst(task);
     }
 
+    /** Keeps a pool's other tasks waiting until those of this line have ended. */
+    void catchUp(Pool pool, Line missed) {
+        pool.catchingUp = missed;
+        missed.whenEmpty(() -> {
+            pool.catchingUp = null;
+            for (Task task = pool.behindCatchUp.poll(); task != null; task = pool.behindCatchUp.poll()) {
+                pool.setParked(task, false);
+                heads.add(task);
+            }
+        });
+    }
+
     /** Lets whatever waited behind a task go on. Its handler has ended, or will never run. */
     void release(Task task) {
         boolean routed = !(task instanceof Call call) || call.route != null;
@@ -138,6 +150,7 @@ final class Backlog {
         for (Pool pool : pools) {
             takeExpired(pool.blocking, expired, nowNs);
             takeExpired(pool.nonBlocking, expired, nowNs);
+            takeExpired(pool.behindCatchUp, expired, nowNs);
         }
         for (SerialGroup group : routes.groups()) {
             takeExpired(group.waiting, expired, nowNs);
@@ -151,9 +164,27 @@ final class Backlog {
     private void takeExpired(ArrayDeque<Task> queue, List<Call> expired, long nowNs) {
         long limitNs = limits.waitingTime().toNanos();
         queue.removeIf(task -> task instanceof Call call && nowNs - call.readyNs > limitNs && expired.add(call));
+        for (Task event : queue) {
+            if (event instanceof EventTask && nowNs - event.readyNs > limitNs) {
+                refuseBehind(event, nowNs - limitNs, nowNs);
+            }
+        }
+    }
+
+    /** The calls behind a waiting event wait for a worker too. They stay in their line until their turn. */
+    private void refuseBehind(Task event, long receivedByNs, long nowNs) {
+        for (Task task = event.nextInLine; task != null; task = task.nextInLine) {
+            if (task instanceof Call call && !call.answered && call.receivedNs - receivedByNs < 0) {
+                answers.refuse(call, Refusal.WAITING_TIME, nowNs);
+            }
+        }
     }
 
     private void admit(Task task, long nowNs) {
+        if (task instanceof Call call && call.answered) {
+            release(call);
+            return;
+        }
         if (task instanceof Call call && !route(call)) {
             if (routes.complete()) {
                 answers.notImplemented(call, nowNs);
@@ -164,6 +195,10 @@ final class Backlog {
             return;
         }
         Target target = task.target();
+        if (target.pool().catchingUp != null && task.line != target.pool().catchingUp) {
+            park(task, target.pool().behindCatchUp, nowNs);
+            return;
+        }
         SerialGroup group = target.group();
         if (group != null && !group.tryEnter(task)) {
             park(task, group.waiting, nowNs);

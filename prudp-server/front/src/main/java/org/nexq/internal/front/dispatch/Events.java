@@ -88,12 +88,17 @@ final class Events {
     /** Follows a pool's new routes. A job that stays keeps its rhythm. */
     void adopt(Pool pool, Registration worker, long nowNs) {
         Line inOrder = new Line();
+        boolean missedConnects = false;
         for (Event event : Objects.requireNonNullElse(unheard.remove(pool), List.<Event>of())) {
             for (Routes.Listener listener : routes.listeners()) {
                 if (listener.type() == event.type() && listener.target().pool() == pool) {
                     start(listener.plugin(), event, listener.target(), inOrder);
+                    missedConnects |= event instanceof Event.Connected;
                 }
             }
+        }
+        if (missedConnects) {
+            backlog.catchUp(pool, inOrder);
         }
         Set<JobName> named = new HashSet<>();
         for (Registration.Job wanted : worker.jobs()) {

@@ -22,6 +22,12 @@ final class Pool {
 
     final ArrayDeque<Task> nonBlocking = new ArrayDeque<>();
 
+    /** The events from before its first worker, while they run, and the tasks that must not overtake them. */
+    @Nullable
+    Line catchingUp;
+
+    final ArrayDeque<Task> behindCatchUp = new ArrayDeque<>();
+
     long refused;
     long busyThreadNs;
 

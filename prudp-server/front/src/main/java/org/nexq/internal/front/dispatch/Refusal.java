@@ -15,4 +15,9 @@ public enum Refusal {
     Refusal(String reason) {
         this.reason = reason;
     }
+
+    /** Whether it says that the pool is behind, and not that one client is at fault. */
+    boolean isOverload() {
+        return this != CONNECTION_BACKLOG && this != LOGIN_RATE && this != STOPPING;
+    }
 }

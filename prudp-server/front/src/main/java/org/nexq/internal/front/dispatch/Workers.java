@@ -255,7 +255,7 @@ public final class Workers {
                 worker.tell(new ToWorker.Report());
                 routes.adopt(pool, worker.registration);
                 events.adopt(pool, worker.registration, nowNs);
-                // What earlier connections left behind is cleaned up ahead of the first calls.
+                // The clean-up after earlier connections starts ahead of the first calls.
                 backlog.dispatch(nowNs);
                 backlog.routesChanged(nowNs);
             }

@@ -26,7 +26,7 @@ final class CoreSettings {
                 listener);
     }
 
-    private static Timing timing(PrudpConfig prudp) {
+    static Timing timing(PrudpConfig prudp) {
         return new Timing(
                 prudp.pingAfter(),
                 prudp.closeAfter(),
@@ -39,7 +39,7 @@ final class CoreSettings {
                 prudp.ackDelay());
     }
 
-    private static Limits limits(LimitsConfig limits) {
+    static Limits limits(LimitsConfig limits) {
         return new Limits(
                 limits.messageSize(),
                 limits.decompressedSize(),

@@ -35,7 +35,6 @@ final class DatagramBatch {
     private static final int IPV4 = NAME + 4;
     private static final int IPV6_HIGH = NAME + 8;
     private static final int IPV6_LOW = NAME + 16;
-    private static final long IPV4_MAPPED = 0xFFFFL << 32;
 
     private final ByteBuffer memory =
             ByteBuffer.allocateDirect(CAPACITY * (HEADER_BYTES + SLOT_BYTES)).order(ByteOrder.nativeOrder());
@@ -72,8 +71,7 @@ final class DatagramBatch {
             long high = Long.reverseBytes(memory.getLong(slot + IPV6_HIGH));
             return into.set(high, Long.reverseBytes(memory.getLong(slot + IPV6_LOW)), port);
         }
-        return into.set(
-                0, IPV4_MAPPED | Integer.toUnsignedLong(Integer.reverseBytes(memory.getInt(slot + IPV4))), port);
+        return into.setIpv4(Integer.reverseBytes(memory.getInt(slot + IPV4)), port);
     }
 
     void get(int index, byte[] into, int length) {

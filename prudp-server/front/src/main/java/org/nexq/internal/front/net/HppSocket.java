@@ -16,21 +16,18 @@ import io.netty.handler.codec.http.multipart.HttpPostMultipartRequestDecoder;
 import io.netty.handler.flow.FlowControlHandler;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.nexq.internal.config.LimitsConfig;
+import org.nexq.internal.kerberos.Keys;
 
 /** RMC over HTTP POST. A socket has one request in flight, and is not read until that has been answered. */
 final class HppSocket extends HttpSocket {
-    private static final String HMAC = "HmacMD5";
     private static final int SIGNATURE_BYTES = 16;
 
-    private final SecretKeySpec accessKey;
+    private final byte[] accessKey;
     private final AtomicLong unfinishedBytes;
     private final Consumer<HppExchange> listener;
 
@@ -38,7 +35,7 @@ final class HppSocket extends HttpSocket {
     HppSocket(
             LimitsConfig limits,
             SocketFaults faults,
-            SecretKeySpec accessKey,
+            byte[] accessKey,
             AtomicLong unfinishedBytes,
             Consumer<HppExchange> listener) {
         super(limits, faults, limits.httpBodySize());
@@ -52,8 +49,11 @@ final class HppSocket extends HttpSocket {
      *
      * @throws IllegalArgumentException if it is not hexadecimal
      */
-    static SecretKeySpec signingKey(String accessKey) {
-        return new SecretKeySpec(HexFormat.of().parseHex(accessKey), HMAC);
+    static byte[] signingKey(String accessKey) {
+        if (accessKey.isEmpty()) {
+            throw new IllegalArgumentException("the key is empty");
+        }
+        return HexFormat.of().parseHex(accessKey);
     }
 
     @Override
@@ -91,7 +91,8 @@ final class HppSocket extends HttpSocket {
             refuse(context, HttpResponseStatus.BAD_REQUEST, SocketFault.BAD_HTTP);
             return;
         }
-        if (!MessageDigest.isEqual(signature, sign(exchange.request()))) {
+        if (!MessageDigest.isEqual(
+                signature, Keys.hmacMd5(accessKey, exchange.request(), 0, exchange.request().length))) {
             refuse(context, HttpResponseStatus.BAD_REQUEST, SocketFault.BAD_HPP_SIGNATURE);
             return;
         }
@@ -126,16 +127,6 @@ final class HppSocket extends HttpSocket {
             throw new IllegalArgumentException("no part named file");
         } finally {
             form.destroy();
-        }
-    }
-
-    private byte[] sign(byte[] message) {
-        try {
-            Mac mac = Mac.getInstance(HMAC);
-            mac.init(accessKey);
-            return mac.doFinal(message);
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("This Java has no " + HMAC, e);
         }
     }
 

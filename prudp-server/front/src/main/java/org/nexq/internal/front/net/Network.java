@@ -16,7 +16,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.config.Config;
 import org.nexq.internal.config.ListenConfig;
@@ -189,7 +188,7 @@ public final class Network implements AutoCloseable {
     }
 
     private void bindHpp(int port, Consumer<HppExchange> listener) {
-        SecretKeySpec key;
+        byte[] key;
         try {
             key = HppSocket.signingKey(config.game().accessKey());
         } catch (IllegalArgumentException e) {

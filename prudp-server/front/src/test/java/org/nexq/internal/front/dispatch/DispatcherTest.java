@@ -43,6 +43,56 @@ class DispatcherTest {
     }
 
     @Test
+    void aCallDoesNotOvertakeAConnectEventThatWaitedForTheFirstWorker() throws IOException {
+        start();
+        Line line = new Line();
+        rig.dispatcher.post(new Event.Connected(Rig.peer(1)), line);
+        int call = rig.call(line, BLOCKING);
+
+        ScriptedWorker worker = rig.join(8);
+        rig.dispatcher.post(CLOSED, null);
+        rig.turn();
+        assertThat(worker.received).singleElement().extracting(Rig.Work::event).isInstanceOf(Event.Connected.class);
+
+        worker.writeSuccess(worker.events().get(0));
+        rig.turn();
+        assertThat(worker.calls()).containsExactly(call);
+        assertThat(worker.events()).hasSize(2);
+    }
+
+    @Test
+    void aCallBehindAnEventThatHasNoWorkerIsRefusedInTimeAndNeverRuns() throws IOException {
+        start("limits.waiting-time=2s");
+        rig.kill(rig.join(8));
+        rig.pass(ofSeconds(1));
+        Line line = new Line();
+        rig.dispatcher.post(new Event.Connected(Rig.peer(1)), line);
+        rig.call(line, BLOCKING);
+
+        rig.pass(ofSeconds(3));
+        assertThat(rig.output).containsExactly("1 RendezVous::LimitExceeded");
+
+        ScriptedWorker worker = rig.join(8);
+        worker.writeSuccess(worker.events().get(0));
+        int next = rig.call(line, BLOCKING);
+        assertThat(worker.calls()).containsExactly(next);
+        assertThat(rig.output).hasSize(1);
+    }
+
+    @Test
+    void aFloodingClientDoesNotCountAgainstItsPool() throws IOException {
+        start("limits.waiting-per-connection=1");
+        rig.join(8);
+        Line line = new Line();
+        for (int i = 0; i < 3; i++) {
+            rig.call(line, BLOCKING);
+        }
+
+        assertThat(rig.output).containsExactly("3 RendezVous::LimitExceeded");
+        assertThat(rig.dispatcher.pools(0).get(0).refused()).isZero();
+    }
+
+    @Test
     void aConnectionHasOneCallInFlightAndItsAnswersKeepTheirOrder() throws IOException {
         start();
         ScriptedWorker worker = rig.join(8);

@@ -67,7 +67,9 @@ final class Rig implements Outlet, AutoCloseable {
                         method(protocol, NON_BLOCKING),
                         method(protocol, GROUPED),
                         method(protocol, ONE_WAY)),
-                List.of(new Registration.Listener(pool, Event.Type.CLOSED, null)),
+                List.of(
+                        new Registration.Listener(pool, Event.Type.CONNECTED, null),
+                        new Registration.Listener(pool, Event.Type.CLOSED, null)),
                 List.of(new Registration.Job(pool, "hourly", 3_600_000, null)));
         Lane lane = store.create(registration.slots()).join();
         ScriptedWorker worker = new ScriptedWorker(Lane.attach(lane.directory(), () -> {}));

@@ -13,6 +13,7 @@ import org.nexq.api.Counter;
 import org.nexq.api.Setup;
 import org.nexq.api.TokenValidator;
 import org.nexq.model.AnyData;
+import org.nexq.model.DecodeException;
 import org.nexq.model.NexException;
 import org.nexq.model.ResultCode;
 import org.nexq.model.Secret;
@@ -104,6 +105,9 @@ final class Logins {
         } catch (NexException refusal) {
             refused.increment();
             return Grant.refusal(refusal.result());
+        } catch (DecodeException malformed) {
+            refused.increment();
+            return Grant.refusal(ResultCode.AUTHENTICATION_TOKEN_PARSE_ERROR);
         }
     }
 

@@ -2,6 +2,7 @@ package org.nexq.plugins.matchmaking;
 
 import java.util.List;
 import org.nexq.model.Base;
+import org.nexq.model.Codec;
 import org.nexq.model.DateTime;
 import org.nexq.model.Max;
 import org.nexq.model.Revision;
@@ -66,5 +67,11 @@ public record MatchmakeSession(
     /** The id of the community that it belongs to, or 0. */
     long community() {
         return systemType == IN_COMMUNITY ? attributes.get(0) : 0;
+    }
+
+    /** Leaves the secrets out. */
+    @Override
+    public String toString() {
+        return Codec.of(MatchmakeSession.class).describe(this);
     }
 }

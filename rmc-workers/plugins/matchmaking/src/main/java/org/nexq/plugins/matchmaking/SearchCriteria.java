@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.nexq.model.Codec;
 import org.nexq.model.Default;
 import org.nexq.model.Max;
 import org.nexq.model.ResultRange;
@@ -59,7 +60,7 @@ public record SearchCriteria(
         @Since("4.0") ResultRange resultRange) {
 
     /** Returns the criteria for sessions like this one, by nearest rating, as auto-match uses when it is given none. */
-    public static SearchCriteria like(MatchmakeSession session) {
+    static SearchCriteria like(MatchmakeSession session) {
         Gathering gathering = session.gathering();
         return plain(
                 session.attributes().stream().map(String::valueOf).toList(),
@@ -138,5 +139,11 @@ public record SearchCriteria(
                 referGid,
                 codeword,
                 resultRange);
+    }
+
+    /** Leaves the secrets out. */
+    @Override
+    public String toString() {
+        return Codec.of(SearchCriteria.class).describe(this);
     }
 }

@@ -1,0 +1,15 @@
+package org.nexq.internal.launcher.options;
+
+import java.time.Duration;
+import org.nexq.internal.config.Units;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** Reads a time as the config does. */
+public final class Times implements ITypeConverter<Duration> {
+    @Override
+    public Duration convert(String text) {
+        return Units.parseDuration(text)
+                .orElseThrow(() -> new TypeConversionException("'" + text + "' is no time such as 10s or 50ms"));
+    }
+}
