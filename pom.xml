@@ -360,6 +360,8 @@
               <!-- The three exceptions are about other people's jars. -->
               <arg>-Xlint:all,-processing,-classfile,-path</arg>
               <arg>-Werror</arg>
+              <!-- Linking each shape of concatenation on first use slows every start. -->
+              <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
           </configuration>
         </plugin>

@@ -8,8 +8,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from servers import DISTRIBUTION, ROOT, Report, Server, output_of, release
+from servers import DISTRIBUTION, ROOT, Report, Server, output_of, release, write_accounts
 
+# The accounts that log in again and again, and those that log in once.
+REGULARS = range(10_000, 10_050)
+NEWCOMERS = range(20_000, 20_400)
 CROWD_GENERATORS = 6
 BYTES_PER_UNIT = {"B": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30}
 
@@ -129,6 +132,9 @@ def crowd(server: Server, scale: Scale) -> Figures:
 
 
 def logins(server: Server, scale: Scale) -> Figures:
+    for name, pids in {"accounts": [*REGULARS, *NEWCOMERS], "regulars": REGULARS, "newcomers": NEWCOMERS}.items():
+        write_accounts(server.directory / f"{name}.yaml", pids)
+    server.control("reload")
     cached = server.load("login", "--set=accounts=regulars.yaml", "--connections=32", *scale.times(8, 3))
     cold = server.load("login", "--set=accounts=newcomers.yaml", "--connections=32", "--once")
     return {"Logins/s, key cached": cached["calls_per_second"], "Logins/s, first of each": cold["calls_per_second"]}
@@ -164,7 +170,7 @@ def jdk_tool(name: str) -> str:
 
 Row = Callable[[Server, Scale], Figures]
 
-# In the order in which they run: memory is measured on a fresh server, and `scaling` replaces the workers.
+# In the order in which they run: memory is measured on a fresh server, and `logins` and `scaling` replace the workers.
 FOR_ANY: dict[str, Row] = {
     "footprint": footprint,
     "idle": idle,

@@ -4,7 +4,7 @@ import json
 import socket
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,10 +13,6 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[2]
 DISTRIBUTION = ROOT / "launcher/target/nexq"
 NEXQ = str(DISTRIBUTION / "bin/nexq")
-
-# The accounts that log in again and again, and those that log in once.
-REGULARS = range(10_000, 10_050)
-NEWCOMERS = range(20_000, 20_400)
 
 Report = dict[str, Any]
 
@@ -99,10 +95,13 @@ def started(command: list[str], directory: Path) -> Iterator[Server]:
         yield Server(port, process.pid, directory, time.monotonic() - begin)
 
 
+def write_accounts(file: Path, pids: Iterable[int]) -> None:
+    file.write_text("".join(f"- {{pid: {pid}, password: pw{pid}}}\n" for pid in pids))
+
+
 def nexq_command(directory: Path) -> list[str]:
     """Writes the files of a NexQ server with default settings and two workers, and returns its command."""
-    for name, pids in {"accounts": [*REGULARS, *NEWCOMERS], "regulars": REGULARS, "newcomers": NEWCOMERS}.items():
-        (directory / f"{name}.yaml").write_text("".join(f"- {{pid: {pid}, password: pw{pid}}}\n" for pid in pids))
+    write_accounts(directory / "accounts.yaml", [1000])
     return [
         NEXQ,
         "run",

@@ -64,9 +64,18 @@ def foreign_lines(server: Server) -> list[str]:
     return [line for line in lines if not OWN_LINE.match(line)]
 
 
-@pytest.mark.parametrize(("java", "preset"), [pytest.param(17, "wiiu", marks=pytest.mark.long), (25, "switch")])
-async def test_the_archive_serves_for_an_ordinary_user_without_a_warning(home: Path, java: int, preset: str) -> None:
-    environment = {"PATH": "/usr/bin:/bin", "HOME": str(home), "JAVA_HOME": java_home(java)}
+@pytest.mark.parametrize(
+    ("java", "preset", "optimize"),
+    [
+        (25, "switch", "false"),
+        pytest.param(17, "wiiu", "true", marks=pytest.mark.long),
+        pytest.param(25, "wiiu", "true", marks=pytest.mark.long),
+    ],
+)
+async def test_the_archive_serves_for_an_ordinary_user_without_a_warning(
+    home: Path, java: int, preset: str, optimize: str
+) -> None:
+    environment = {"PATH": "/usr/bin:/bin", "HOME": str(home), "JAVA_HOME": java_home(java), "NEXQ_OPTIMIZE": optimize}
     as_user: dict[str, Any] = {"env": environment, **UNPRIVILEGED}
     archive = max(DISTRIBUTION.parent.glob("nexq-*.tar.gz"), key=os.path.getmtime)
     server = Server(home / "game", preset, plugins=STOCK_PLUGINS)

@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -33,6 +32,11 @@ final class Binder {
 
     private final Path directory;
     private final Scalars scalars;
+    /** Reflection is slow, and an accounts file binds one record many times. */
+    private final Map<Class<?>, Map<String, RecordComponent>> shapes = new HashMap<>();
+
+    private final Map<RecordComponent, Boolean> nullable = new HashMap<>();
+
     private Class<?> root = Object.class;
     private String rootPath = "";
 
@@ -85,10 +89,7 @@ final class Binder {
     }
 
     private JsonNode fitRecord(Value value, String path, Class<?> record, @Nullable Object defaults) {
-        Map<String, RecordComponent> components = new LinkedHashMap<>();
-        for (RecordComponent component : record.getRecordComponents()) {
-            components.put(Spelling.fold(component.getName()), component);
-        }
+        Map<String, RecordComponent> components = shapes.computeIfAbsent(record, Keys::byFoldedName);
         Map<String, Value> given = new HashMap<>();
         entries(value, path).forEach((key, entry) -> {
             if (!components.containsKey(Spelling.fold(key))) {
@@ -117,7 +118,7 @@ final class Binder {
             return fit(given, path, type, setting);
         } else if (setting != null && !setting.value().isEmpty()) {
             return fit(YamlReader.readValue(setting.value(), given.place(), Map.of()), path, type, setting);
-        } else if (setting != null || Keys.isNullable(component)) {
+        } else if (setting != null || nullable.computeIfAbsent(component, Keys::isNullable)) {
             return NullNode.instance;
         } else if (type.isRecordType() || type.isContainerType()) {
             return fit(given, path, type, null);

@@ -21,6 +21,14 @@ final class Keys {
         return Spelling.kebab(component.getName());
     }
 
+    static Map<String, RecordComponent> byFoldedName(Class<?> record) {
+        Map<String, RecordComponent> components = new LinkedHashMap<>();
+        for (RecordComponent component : record.getRecordComponents()) {
+            components.put(Spelling.fold(component.getName()), component);
+        }
+        return components;
+    }
+
     /** The type whose shape a component has in the file. */
     static Type typeOf(RecordComponent component) {
         return component.getType() == Game.class ? GameConfig.class : component.getGenericType();

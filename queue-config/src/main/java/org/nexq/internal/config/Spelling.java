@@ -4,9 +4,12 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Finds what a misspelt name was meant to be. */
 public final class Spelling {
+    private static final Pattern WORD_BREAK = Pattern.compile("(?<=[a-z0-9])(?=[A-Z])|_");
+
     private Spelling() {}
 
     /** The candidate that the fewest edits turn {@code name} into. */
@@ -21,7 +24,7 @@ public final class Spelling {
 
     /** Turns {@code authPort} and {@code AUTH_PORT} into {@code auth-port}. */
     static String kebab(String name) {
-        return name.replaceAll("(?<=[a-z0-9])(?=[A-Z])|_", "-").toLowerCase(Locale.ROOT);
+        return WORD_BREAK.matcher(name).replaceAll("-").toLowerCase(Locale.ROOT);
     }
 
     /** The edit distance, in which swapping two neighbours is one edit. */

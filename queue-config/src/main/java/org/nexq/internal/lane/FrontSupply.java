@@ -22,7 +22,7 @@ final class FrontSupply extends Supply {
     /** A lane starts small, since many never fill a segment. */
     private static final int FIRST_BLOCK_BYTES = 512 << 10;
 
-    private static final int MAX_BLOCK_BYTES = 4 << 20;
+    private static final int MAX_BLOCK_BYTES = 8 << 20;
 
     private final Path directory;
     private final ControlPage page;

@@ -61,9 +61,8 @@ final class Run {
             Duration left = time.minus(done);
             long callsBefore = load.tally().calls();
             more = load.run(left.compareTo(STEP) < 0 ? left : STEP);
-            // Plain concatenation would be linked on first use, which stalls the clients for milliseconds.
-            progress.append(phase).append(": ").print(load.tally().calls() - callsBefore);
-            progress.append(" calls in second ").println(done.toSeconds() + 1);
+            progress.println(
+                    phase + ": " + (load.tally().calls() - callsBefore) + " calls in second " + (done.toSeconds() + 1));
         }
     }
 

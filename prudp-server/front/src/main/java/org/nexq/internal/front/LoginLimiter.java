@@ -34,11 +34,10 @@ final class LoginLimiter {
     }
 
     static boolean isLogin(RmcMessage request) {
-        return request.protocol() == TICKET_GRANTING
-                ? LOGIN_METHODS.contains(request.method())
-                : LOGIN_NAMES
-                        .matcher(request.methodName())
-                        .find(request.methodName().lastIndexOf(':') + 1);
+        String name = request.methodName();
+        return name.isEmpty()
+                ? request.protocol() == TICKET_GRANTING && LOGIN_METHODS.contains(request.method())
+                : LOGIN_NAMES.matcher(name).find(name.lastIndexOf(':') + 1);
     }
 
     boolean allow(Address address, long nowNs) {
