@@ -190,7 +190,9 @@ class PatchingTest {
                     setup.context().hook(Friends.class).orElseThrow().friendsOf(1);
                 }));
 
-        try (TestServer server = TestServer.of(supplier, user)) { server.connect(1); }
+        try (TestServer server = TestServer.of(supplier, user)) {
+            server.connect(1);
+        }
 
         assertThat(seen).containsExactly(supplier.getClass().getClassLoader());
     }

@@ -27,8 +27,8 @@ import org.nexq.system.harness.TestServer;
 class DirectoryBenchmarkTest {
     private static final int FEW = 50;
     private static final int MANY = Integer.getInteger("players", 50_000);
-    private static final int ROUNDS = Integer.getInteger("rounds", 20);
-    private static final int LOOK_UPS = 5000;
+    private static final int ROUNDS = Integer.getInteger("rounds", 50);
+    private static final int LOOK_UPS = 1000;
     private static final int FIRST_ADDRESS = 0x7F010000;
 
     @Protocol(id = 150)
@@ -66,19 +66,23 @@ class DirectoryBenchmarkTest {
                 NexClient many = large.login(0)) {
             List<Long> withFew = new ArrayList<>();
             List<Long> withMany = new ArrayList<>();
+            List<Long> fewOfMany = new ArrayList<>();
             for (int round = 0; round < 2 * ROUNDS; round++) {
                 if (round == ROUNDS) {
                     withFew.clear();
                     withMany.clear();
+                    fewOfMany.clear();
                 }
                 withFew.addAll(time(few, FEW, round));
                 withMany.addAll(time(many, MANY, round));
+                fewOfMany.addAll(time(many, FEW, round));
             }
 
             assertThat(large.status().front().online()).isEqualTo(MANY + 1);
-            System.out.println("| Players online | Median | 99th percentile |\n|---|---|---|");
-            print(FEW, withFew);
-            print(MANY, withMany);
+            System.out.println("| Players online | Asked about | Median | 99th percentile |\n|---|---|---|---|");
+            print(FEW, FEW, withFew);
+            print(MANY, FEW, fewOfMany);
+            print(MANY, MANY, withMany);
         }
     }
 
@@ -106,10 +110,10 @@ class DirectoryBenchmarkTest {
         return new NexReader(client.call(150, 1, request), client.encoding()).list(NexReader::u64);
     }
 
-    private static void print(int players, List<Long> timesNs) {
+    private static void print(int online, int askedAbout, List<Long> timesNs) {
         List<Long> sorted = timesNs.stream().sorted().toList();
         System.out.printf(
-                "| %,d | %.1f µs | %.1f µs |%n",
-                players, sorted.get(sorted.size() / 2) / 1e3, sorted.get(sorted.size() / 100 * 99) / 1e3);
+                "| %,d | %,d | %.1f µs | %.1f µs |%n",
+                online, askedAbout, sorted.get(sorted.size() / 2) / 1e3, sorted.get(sorted.size() / 100 * 99) / 1e3);
     }
 }

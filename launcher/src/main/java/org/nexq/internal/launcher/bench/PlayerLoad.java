@@ -115,7 +115,7 @@ final class PlayerLoad implements Load {
             schedule.advance();
             started++;
             int player = free.remove();
-            var unused = activity.attempt(player)
+            activity.attempt(player)
                     .handle((result, failure) -> outcomes.add(new Outcome(player, System.nanoTime() - dueNs, failure)));
         }
         return Long.MAX_VALUE;
