@@ -1,6 +1,7 @@
 package org.nexq.plugins.messagedelivery;
 
 import java.util.List;
+import org.nexq.api.Attribute;
 import org.nexq.api.Call;
 import org.nexq.api.Context;
 import org.nexq.api.Gatherings;
@@ -24,6 +25,14 @@ final class MessageDelivery {
 
     private static final int MAX_TARGETS = 300;
     private static final int MAX_BYTES = 16 * 1024;
+
+    /** What a connection may send in ten seconds: less than a console takes in, so that it cannot fill another's backlog. */
+    private static final int ALLOWANCE_BYTES = 512 * 1024;
+
+    private static final int LEAST_CHARGE_BYTES = 512;
+    private static final Attribute<Sent> SENT = Attribute.of("message-delivery.sent", Sent.class);
+
+    record Sent(long tenSeconds, int bytes) {}
 
     @Protocol(id = PROTOCOL, name = "MessageDelivery")
     interface Client {
@@ -53,13 +62,29 @@ final class MessageDelivery {
 
     @Method(value = 2, oneWay = true)
     public void deliverMessageMultiTarget(Call call, @Max(MAX_TARGETS) List<@Pid Long> targets, AnyData message) {
-        if (Codec.of(AnyData.class).encode(message, context.game().encoding(PROTOCOL, false)).length > MAX_BYTES) {
+        int bytes = Codec.of(AnyData.class).encode(message, context.game().encoding(PROTOCOL, false)).length;
+        if (bytes > MAX_BYTES) {
             throw new NexException(ResultCode.CORE_BUFFER_OVERFLOW);
         }
+        charge(call, Math.max(bytes, LEAST_CHARGE_BYTES));
         DateTime now = DateTime.of(context.clock().instant());
         AnyData signed = decoded(message)
                 .with(message.as(UserMessage.class).from(call.caller().pid(), now));
         targets.stream().distinct().forEach(pid -> clients.toPid(pid).deliverMessage(signed));
+    }
+
+    private void charge(Call call, int bytes) {
+        long now = context.clock().millis() / 10_000;
+        int total = bytes
+                + call.session()
+                        .get(SENT)
+                        .filter(sent -> sent.tenSeconds() == now)
+                        .map(Sent::bytes)
+                        .orElse(0);
+        if (total > ALLOWANCE_BYTES) {
+            throw new NexException(ResultCode.RENDEZVOUS_LIMIT_EXCEEDED, "the sender is over 512 KiB in ten seconds");
+        }
+        call.sessions().set(call.caller().connectionId(), SENT, new Sent(now, total));
     }
 
     private List<Long> participants(long gatheringId, long sender) {

@@ -3,6 +3,7 @@ package org.nexq.plugins.messagedelivery;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -109,5 +110,21 @@ class MessageDeliveryPluginTest {
                 .hasMessageContaining("BufferOverflow");
         assertThatThrownBy(() -> ann.call("DeliverMessage", text(3, 1000, ""))).hasMessageContaining("InvalidArgument");
         assertThat(inbox(ann)).isEmpty();
+    }
+
+    @Test
+    void aSenderCannotFloodAnotherPlayer() {
+        TestPlayer ann = server.connect(1000);
+        TestPlayer bob = server.connect(1001);
+        AnyData large = text(Recipient.PLAYER, 1001, "x".repeat(16_000));
+        for (int i = 0; i < 32; i++) {
+            ann.call("DeliverMessage", large);
+        }
+
+        assertThatThrownBy(() -> ann.call("DeliverMessage", large)).hasMessageContaining("LimitExceeded");
+        server.advance(Duration.ofSeconds(10));
+        ann.call("DeliverMessage", large);
+
+        assertThat(inbox(bob)).hasSize(33);
     }
 }

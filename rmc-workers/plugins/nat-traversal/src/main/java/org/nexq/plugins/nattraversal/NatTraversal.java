@@ -4,6 +4,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.nexq.api.Attribute;
 import org.nexq.api.Call;
 import org.nexq.api.Caller;
 import org.nexq.api.Counter;
@@ -28,6 +29,13 @@ final class NatTraversal {
 
     /** Two URLs for each player of the largest lobbies. */
     private static final int MAX_TARGETS = 128;
+
+    /** Far more than a game asks for, and too few to fill another player's backlog. */
+    private static final int REQUESTS_PER_TEN_SECONDS = 200;
+
+    private static final Attribute<Asked> ASKED = Attribute.of("nat-traversal.asked", Asked.class);
+
+    record Asked(long tenSeconds, int times) {}
 
     /** The one method of the protocol that the server calls on a client. */
     @Protocol(id = PROTOCOL, name = "NATTraversal")
@@ -74,6 +82,7 @@ final class NatTraversal {
     /** A target who has left is passed over, as the game finds out by itself. */
     @Method(3)
     public void requestProbeInitiationExt(Call call, @Max(MAX_TARGETS) List<StationUrl> targets, StationUrl station) {
+        countRequest(call);
         StationUrl own = withTrueIds(station, call.caller());
         targets.stream()
                 .flatMap(target -> find(call.sessions(), target).stream())
@@ -113,6 +122,19 @@ final class NatTraversal {
     @Method(value = 7, name = "ReportNATTraversalResultDetail", nonBlocking = true)
     public void reportResultDetail(@U32 long peer, boolean success, int detail, @U32 long roundTripMs) {
         reportResult(peer, success);
+    }
+
+    private void countRequest(Call call) {
+        long now = clock.millis() / 10_000;
+        int before = call.session()
+                .get(ASKED)
+                .filter(asked -> asked.tenSeconds() == now)
+                .map(Asked::times)
+                .orElse(0);
+        if (before == REQUESTS_PER_TEN_SECONDS) {
+            throw new NexException(ResultCode.RENDEZVOUS_LIMIT_EXCEEDED, "too many requests for probes");
+        }
+        call.sessions().set(call.caller().connectionId(), ASKED, new Asked(now, before + 1));
     }
 
     /** The RVCID of a connection that has ended may be another player's by now, which the PID gives away. */

@@ -3,6 +3,7 @@ package org.nexq.plugins.nattraversal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -81,5 +82,21 @@ class NatTraversalPluginTest {
         server.set("settings.nat-traversal", "{relay-mode: 1, relay-address: relay.example, relay-port: 65535}");
         assertThat(server.connect(1000).call("GetRelaySignatureKey").as(RelayReply.class))
                 .isEqualTo(new RelayReply(1, DateTime.of(server.clock().instant()), "relay.example", 65535, 0, 0));
+    }
+
+    @Test
+    void aPlayerCannotFloodAnotherWithProbes() {
+        TestPlayer ann = server.connect(1000);
+        TestPlayer bob = server.connect(1001);
+        Runnable ask = () -> ann.call("RequestProbeInitiationExt", List.of(urlOf(bob)), SOMEWHERE);
+        for (int i = 0; i < 200; i++) {
+            ask.run();
+        }
+
+        assertThatThrownBy(ask::run).hasMessageContaining("LimitExceeded");
+        server.advance(Duration.ofSeconds(10));
+        ask.run();
+
+        assertThat(probes(bob)).hasSize(201);
     }
 }
