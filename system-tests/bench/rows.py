@@ -58,7 +58,8 @@ def idle(server: Server, scale: Scale) -> Figures:
 
 
 def echo(server: Server, scale: Scale, workload: str = "echo") -> Figures:
-    report = server.load(workload, "--connections=1000", *scale.times(9, 5))
+    """On two busy cores the JIT compilers take a tenth of the server's time for the first twenty seconds."""
+    report = server.load(workload, "--connections=1000", *scale.times(25, 10))
     return {
         "Echo, 1,000 connections: CPU per call, µs": cpu_us_per_call(report),
         "Echo, 1,000 connections: calls/s": report["calls_per_second"],
@@ -66,7 +67,7 @@ def echo(server: Server, scale: Scale, workload: str = "echo") -> Figures:
 
 
 def blocking(server: Server, scale: Scale) -> Figures:
-    report = server.load("echo-blocking", "--connections=1000", *scale.times(5, 4))
+    report = server.load("echo-blocking", "--connections=1000", *scale.times(10, 5))
     return {"EchoBlocking, 1,000 connections: CPU per call, µs": cpu_us_per_call(report)}
 
 

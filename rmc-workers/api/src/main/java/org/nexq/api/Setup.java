@@ -67,7 +67,7 @@ public interface Setup extends Handlers {
     /**
      * Declares a gauge, exported as {@code nexq_plugin_<plugin>_<name>} for each worker.
      *
-     * @param value asked about once a second; it must not wait
+     * @param value asked every few seconds; it must not wait
      */
     void gauge(String name, String help, DoubleSupplier value);
 

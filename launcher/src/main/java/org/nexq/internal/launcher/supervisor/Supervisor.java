@@ -28,7 +28,7 @@ import org.slf4j.event.Level;
  */
 public final class Supervisor {
     private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
-    private static final Duration IDLE_TURN = Duration.ofSeconds(1);
+    private static final Duration IDLE_TURN = Duration.ofMillis(1500);
     private static final Duration QUIET_TURN = Duration.ofMillis(500);
     private static final Duration BUSY_TURN = Duration.ofMillis(40);
 

@@ -17,6 +17,9 @@ public final class Dispatcher {
 
     private static final long STATS_NS = TimeUnit.SECONDS.toNanos(2);
 
+    /** Reports are much of what an idle server does. */
+    private static final long IDLE_STATS_NS = TimeUnit.SECONDS.toNanos(6);
+
     private final List<Pool> pools = new ArrayList<>();
     private final Answers answers = new Answers();
     private final BooleanSupplier diskFull;
@@ -27,6 +30,7 @@ public final class Dispatcher {
     private final Workers workers;
     private long inspectedNs;
     private long statsAskedNs;
+    private long statsPeriodNs = STATS_NS;
     private boolean stopping;
 
     public Dispatcher(Config config, Outlet outlet, BooleanSupplier diskFull, long nowNs) {
@@ -52,6 +56,7 @@ public final class Dispatcher {
     }
 
     public void submit(Call call, Line line, long nowNs) {
+        statsPeriodNs = STATS_NS;
         backlog.submit(call, line, stopping ? Refusal.STOPPING : null, nowNs);
     }
 
@@ -86,7 +91,8 @@ public final class Dispatcher {
             backlog.expire(nowNs);
             events.startDueRetries(nowNs);
         }
-        if (nowNs - statsAskedNs >= STATS_NS) {
+        if (nowNs - statsAskedNs >= statsPeriodNs) {
+            statsPeriodNs = backlog.openCalls() > 0 ? STATS_NS : IDLE_STATS_NS;
             statsAskedNs = nowNs;
             workers.askForStats();
         }
@@ -104,7 +110,7 @@ public final class Dispatcher {
 
     public long nextDeadlineNs() {
         boolean busy = backlog.openCalls() > 0 || events.open() > 0 || workers.unsettled();
-        long deadlineNs = busy ? inspectedNs + INSPECTION_NS : statsAskedNs + STATS_NS;
+        long deadlineNs = busy ? inspectedNs + INSPECTION_NS : statsAskedNs + statsPeriodNs;
         return stopping ? deadlineNs : Math.min(deadlineNs, events.nextJobNs());
     }
 
