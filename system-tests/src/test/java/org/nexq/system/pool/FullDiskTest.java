@@ -31,11 +31,13 @@ class FullDiskTest {
             Command run = runOnSmallDisk(server);
             Path disk = Path.of("/proc/" + run.pid() + "/cwd/small");
             List<ProcessHandle> processes = server.sandbox().processes();
-            try (Crowd crowd = new Crowd(server, 8)) {
+            // A call whose reply finds the disk full holds its connection, so a few busy clients could all be held before
+            // any is refused.
+            try (Crowd crowd = new Crowd(server, 100)) {
                 Crowd.Calling calling = Crowd.keepCalling(
                         crowd.clients,
                         1,
-                        Duration.ofMillis(40),
+                        Duration.ofMillis(500),
                         (client, random) ->
                                 Attempt.send(client, random.nextInt(4) == 0 ? Witness.BULK : Witness.SLEEP, 1));
                 // More than the disk holds: history has to give way, although queue.max-bytes would allow it.
