@@ -21,6 +21,7 @@ public final class LaneStore implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LaneStore.class);
     private static final int DIRECTORY_BYTES = 4096;
     private static final long RETRY_MS = 250;
+    private static final long RELAPSE_NS = TimeUnit.SECONDS.toNanos(10);
     private static final long CLOSE_TIMEOUT_S = 5;
 
     /**
@@ -39,6 +40,7 @@ public final class LaneStore implements AutoCloseable {
     private final ScheduledExecutorService background = Supply.backgroundThread();
     private final Set<FrontSupply> starved = new LinkedHashSet<>();
     private boolean retryScheduled;
+    private long lastFullNs = System.nanoTime() - RELAPSE_NS;
     private volatile boolean diskFull;
 
     LaneStore(Path root, Limits limits, Runnable wakeUp, DiskBudget.FreeSpace freeSpace) {
@@ -154,10 +156,22 @@ public final class LaneStore implements AutoCloseable {
             starved.add(supply);
             if (!diskFull) {
                 diskFull = true;
-                LOG.error("The queues in {} cannot grow: {}. Calls are refused until they can.", root, e.getMessage());
+                logFull(e);
             }
             scheduleRetry();
         }
+    }
+
+    /** A disk that is being filled frees and loses room many times, which is one error and not many. */
+    private void logFull(IOException cause) {
+        long nowNs = System.nanoTime();
+        String text = "The queues in {} cannot grow: {}. Calls are refused until they can.";
+        if (nowNs - lastFullNs < RELAPSE_NS) {
+            LOG.warn(text, root, cause.getMessage());
+        } else {
+            LOG.error(text, root, cause.getMessage());
+        }
+        lastFullNs = nowNs;
     }
 
     /** Nothing announces that a disk has room again, so this is the one place that polls. */

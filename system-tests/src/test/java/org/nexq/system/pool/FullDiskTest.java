@@ -31,8 +31,8 @@ class FullDiskTest {
             Command run = runOnSmallDisk(server);
             Path disk = Path.of("/proc/" + run.pid() + "/cwd/small");
             List<ProcessHandle> processes = server.sandbox().processes();
-            // A call whose reply finds the disk full holds its connection, so a few busy clients could all be held before
-            // any is refused.
+            // A call whose reply finds the disk full holds its connection, so a few busy clients could all be held
+            // before any is refused.
             try (Crowd crowd = new Crowd(server, 100)) {
                 Crowd.Calling calling = Crowd.keepCalling(
                         crowd.clients,
