@@ -1,35 +1,25 @@
 package org.nexq.internal.config;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JavaType;
-import com.fasterxml.jackson.databind.JsonMappingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
-import com.fasterxml.jackson.databind.exc.InvalidFormatException;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.NullNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.POJONode;
+import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Binds a document to records. It first fits the document to the records' shape, where each value's place is at hand
- * for a message: it matches keys, fills in defaults and reads scalars. Jackson then builds the objects.
+ * Binds a document to records: it matches keys, fills in defaults and reads scalars. Each value's place is at hand for
+ * a message, which it would not be in a general mapper.
  */
 final class Binder {
-    private static final ObjectMapper MAPPER = new ObjectMapper()
-            .registerModule(new EmbeddedTypes(Duration.class, Path.class, OptionalInt.class, PluginSettings.class));
-
     private final Path directory;
     private final Scalars scalars;
     /** Reflection is slow, and an accounts file binds one record many times. */
@@ -55,40 +45,63 @@ final class Binder {
     <T extends Record> T bind(Value document, String path, Class<T> type, @Nullable T defaults) {
         root = type;
         rootPath = path;
-        try {
-            return MAPPER.treeToValue(fitRecord(document, path, type, defaults), type);
-        } catch (JsonProcessingException e) {
-            throw explain(e, document, path);
-        }
+        return type.cast(readRecord(document, path, type, defaults));
     }
 
-    private JsonNode fit(Value value, String path, JavaType type, @Nullable Setting setting) {
-        if (type.hasRawClass(PluginSettings.class)) {
-            return new POJONode(new PluginSettings(new Value.Mapping(value.place(), entries(value, path)), directory));
-        } else if (type.isRecordType()) {
-            return fitRecord(value, path, type.getRawClass(), null);
-        } else if (type.isMapLikeType()) {
-            ObjectNode map = MAPPER.createObjectNode();
-            entries(value, path).forEach((k, v) -> map.set(k, fit(v, Keys.join(path, k), type.getContentType(), null)));
-            return map;
-        } else if (type.isContainerType()) {
-            ArrayNode list = MAPPER.createArrayNode();
-            items(value, path).forEach(item -> list.add(fit(item, path, type.getContentType(), null)));
-            return list;
+    private Object read(Value value, String path, Type type, @Nullable Setting setting) {
+        if (type == PluginSettings.class) {
+            return new PluginSettings(new Value.Mapping(value.place(), entries(value, path)), directory);
+        } else if (type instanceof Class<?> plain && !plain.isArray()) {
+            return plain.isRecord() ? readRecord(value, path, plain, null) : readScalar(value, path, plain, setting);
+        } else if (type instanceof ParameterizedType generic) {
+            Type[] parts = generic.getActualTypeArguments();
+            if (generic.getRawType() == Map.class) {
+                return readMap(value, path, parts[0], parts[1]);
+            } else if (generic.getRawType() == List.class) {
+                return readList(value, path, parts[0]);
+            } else if (generic.getRawType() == Set.class) {
+                return Collections.unmodifiableSet(new LinkedHashSet<>(readList(value, path, parts[0])));
+            }
         }
+        throw new ConfigException(
+                value.place(),
+                path + " cannot be read into " + type.getTypeName() + "; declare it as a List, Set, Map or record");
+    }
+
+    private Object readScalar(Value value, String path, Class<?> type, @Nullable Setting setting) {
         if (!(value instanceof Value.Text text)) {
             String problem = value instanceof Value.Absent ? " needs a value" : " must be a single value";
             throw new ConfigException(value.place(), path + problem + "; put quotes around text that has punctuation");
         }
         try {
-            return scalars.read(text.text(), type.getRawClass(), setting);
+            return scalars.read(text.text(), type, setting);
         } catch (IllegalArgumentException e) {
             throw new ConfigException(
                     text.place(), path + " must be " + e.getMessage() + ", not \"" + text.text() + '"');
         }
     }
 
-    private JsonNode fitRecord(Value value, String path, Class<?> record, @Nullable Object defaults) {
+    private List<Object> readList(Value value, String path, Type itemType) {
+        return items(value, path).stream()
+                .map(item -> read(item, path, itemType, null))
+                .toList();
+    }
+
+    private Map<Object, Object> readMap(Value value, String path, Type keyType, Type valueType) {
+        Map<Object, Value> given = new HashMap<>();
+        Map<Object, Object> map = new LinkedHashMap<>();
+        entries(value, path).forEach((name, entry) -> {
+            Object key = read(new Value.Text(entry.place(), name), "a key of " + path, keyType, null);
+            Value first = given.put(key, entry);
+            if (first != null) {
+                throw YamlReader.repeated(Keys.join(path, name), entry.place(), first);
+            }
+            map.put(key, read(entry, Keys.join(path, name), valueType, null));
+        });
+        return Collections.unmodifiableMap(map);
+    }
+
+    private Object readRecord(Value value, String path, Class<?> record, @Nullable Object defaults) {
         Map<String, RecordComponent> components = shapes.computeIfAbsent(record, Keys::byFoldedName);
         Map<String, Value> given = new HashMap<>();
         entries(value, path).forEach((key, entry) -> {
@@ -100,40 +113,49 @@ final class Binder {
                 throw YamlReader.repeated(Keys.join(path, key), entry.place(), first);
             }
         });
-        ObjectNode fields = MAPPER.createObjectNode();
+        List<@Nullable Object> arguments = new ArrayList<>();
         components.forEach((name, component) -> {
             Value entry = given.getOrDefault(name, new Value.Absent(value.place()));
             String key = Keys.join(path, Keys.nameOf(component));
-            fields.set(
-                    component.getName(),
-                    defaults == null ? fitComponent(entry, key, component) : fitOver(entry, key, component, defaults));
+            arguments.add(
+                    defaults == null
+                            ? readComponent(entry, key, component)
+                            : readOver(entry, key, component, defaults));
         });
-        return fields;
+        try {
+            Object built = Keys.construct(record, components.values(), arguments);
+            return built instanceof GameConfig section ? section.toGame() : built;
+        } catch (InvalidKey e) {
+            throw new ConfigException(
+                    value.placeOf(List.of(e.key().split("\\."))), Keys.join(path, e.key()) + " " + e.getMessage());
+        }
     }
 
-    private JsonNode fitComponent(Value given, String path, RecordComponent component) {
-        JavaType type = MAPPER.constructType(Keys.typeOf(component));
+    private @Nullable Object readComponent(Value given, String path, RecordComponent component) {
+        Type type = Keys.typeOf(component);
         Setting setting = component.getAnnotation(Setting.class);
         if (!(given instanceof Value.Absent)) {
-            return fit(given, path, type, setting);
-        } else if (setting != null && !setting.value().isEmpty()) {
-            return fit(YamlReader.readValue(setting.value(), given.place(), Map.of()), path, type, setting);
-        } else if (setting != null || nullable.computeIfAbsent(component, Keys::isNullable)) {
-            return NullNode.instance;
-        } else if (type.isRecordType() || type.isContainerType()) {
-            return fit(given, path, type, null);
+            return read(given, path, type, setting);
+        } else if (setting != null) {
+            return setting.value().isEmpty()
+                    ? 0
+                    : read(YamlReader.readValue(setting.value(), given.place(), Map.of()), path, type, setting);
+        } else if (nullable.computeIfAbsent(component, Keys::isNullable)) {
+            return null;
+        } else if (type instanceof Class<?> plain && !plain.isRecord()) {
+            throw new ConfigException(given.place(), path + " is missing");
         }
-        throw new ConfigException(given.place(), path + " is missing");
+        return read(given, path, type, null);
     }
 
-    private JsonNode fitOver(Value given, String path, RecordComponent component, Object defaults) {
+    private @Nullable Object readOver(Value given, String path, RecordComponent component, Object defaults) {
         Object fallback = Keys.valueOf(component, defaults);
         if (fallback instanceof Record) {
-            return fitRecord(given, path, component.getType(), fallback);
+            return readRecord(given, path, fallback.getClass(), fallback);
         } else if (given instanceof Value.Absent) {
-            return MAPPER.valueToTree(fallback instanceof Path file ? directory.resolve(file) : fallback);
+            return fallback instanceof Path file ? directory.resolve(file) : fallback;
         }
-        return fitComponent(given, path, component);
+        return readComponent(given, path, component);
     }
 
     private static Map<String, Value> entries(Value value, String path) {
@@ -175,30 +197,5 @@ final class Binder {
                         : "; did you mean " + meant + "?")
                 .orElse("");
         return new ConfigException(entry.place(), "unknown key " + Keys.join(path, key) + hint);
-    }
-
-    private static ConfigException explain(JsonProcessingException e, Value document, String documentPath) {
-        List<String> keys = new ArrayList<>();
-        if (e instanceof JsonMappingException mapping) {
-            mapping.getPath()
-                    .forEach(step -> keys.add(
-                            step.getFieldName() == null
-                                    ? String.valueOf(step.getIndex())
-                                    : Spelling.kebab(step.getFieldName())));
-        }
-        String problem;
-        if (e.getCause() instanceof InvalidKey invalid) {
-            keys.addAll(List.of(invalid.key().split("\\.")));
-            problem = " " + invalid.getMessage();
-        } else if (e instanceof InvalidFormatException format) {
-            String type = format.getTargetType().getSimpleName();
-            problem = " must be a " + (type.matches("(?i)double|float|BigDecimal") ? "number" : type) + ", not \""
-                    + format.getValue() + '"';
-        } else if (e.getCause() != null && !(e instanceof InvalidDefinitionException)) {
-            problem = " is not valid: " + e.getCause().getMessage();
-        } else {
-            problem = " cannot be read: " + e.getOriginalMessage();
-        }
-        return new ConfigException(document.placeOf(keys), Keys.join(documentPath, String.join(".", keys)) + problem);
     }
 }

@@ -2,7 +2,6 @@ package org.nexq.internal.config;
 
 import static org.nexq.internal.config.InvalidKey.require;
 
-import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -24,9 +23,7 @@ import org.nexq.model.Game;
  * @param cluster null on a single node
  */
 public record Config(
-        @JsonDeserialize(converter = GameConfig.ToGame.class)
         Game game,
-
         ListenConfig listen,
         PrudpConfig prudp,
         LimitsConfig limits,

@@ -1,6 +1,5 @@
 package org.nexq.internal.config;
 
-import com.fasterxml.jackson.databind.util.StdConverter;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -34,14 +33,7 @@ record GameConfig(
         @Nullable Integer maxSubstream,
         @Nullable Integer fragmentSize) {
 
-    static final class ToGame extends StdConverter<GameConfig, Game> {
-        @Override
-        public Game convert(GameConfig section) {
-            return section.toGame();
-        }
-    }
-
-    private Game toGame() {
+    Game toGame() {
         Game.Builder game = Game.builder(preset);
         set("access-key", accessKey, game::accessKey);
         set("nex-version", nexVersion, game::nexVersion);

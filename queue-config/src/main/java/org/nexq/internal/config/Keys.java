@@ -1,13 +1,17 @@
 package org.nexq.internal.config;
 
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +49,23 @@ final class Keys {
             return accessor.invoke(record);
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("Cannot read " + component, e);
+        }
+    }
+
+    /** Calls a record's constructor, whose refusal becomes an {@link InvalidKey}. */
+    static Object construct(Class<?> record, Collection<RecordComponent> components, List<@Nullable Object> arguments) {
+        try {
+            Constructor<?> constructor = record.getDeclaredConstructor(
+                    components.stream().map(RecordComponent::getType).toArray(Class<?>[]::new));
+            constructor.setAccessible(true);
+            return constructor.newInstance(arguments.toArray());
+        } catch (InvocationTargetException e) {
+            Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+            throw cause instanceof InvalidKey invalid
+                    ? invalid
+                    : new InvalidKey("", "is not valid: " + cause.getMessage());
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("Cannot make " + record, e);
         }
     }
 

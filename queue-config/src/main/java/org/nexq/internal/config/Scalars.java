@@ -1,7 +1,6 @@
 package org.nexq.internal.config;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,7 +14,6 @@ import org.nexq.model.Toggle;
 
 /** Reads the text of one key as that key's type. Jackson converts the types that are not named here. */
 final class Scalars {
-    private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
     private static final Pattern WHOLE = Pattern.compile("[-+]?(\\d+|\\d{1,3}(_\\d{3})+|\\d{1,3}(,\\d{3})+)");
 
     private final Path directory;
@@ -26,29 +24,48 @@ final class Scalars {
     }
 
     /** Throws an {@link IllegalArgumentException} whose message says what the text must be. */
-    JsonNode read(String text, Class<?> type, @Nullable Setting setting) {
+    Object read(String text, Class<?> type, @Nullable Setting setting) {
         String word = text.strip().toLowerCase(Locale.ROOT);
-        if (type == boolean.class || type == Boolean.class) {
+        if (type == String.class) {
+            return text;
+        } else if (type == boolean.class || type == Boolean.class) {
             expect(word.matches("true|yes|on|false|no|off"), "true or false");
-            return JSON.booleanNode(word.matches("true|yes|on"));
+            return word.matches("true|yes|on");
         } else if (type == int.class || type == Integer.class) {
-            return JSON.numberNode((int) whole(word, setting, Integer.MIN_VALUE, Integer.MAX_VALUE));
+            return (int) whole(word, setting, Integer.MIN_VALUE, Integer.MAX_VALUE);
         } else if (type == long.class || type == Long.class) {
-            return JSON.numberNode(whole(word, setting, Long.MIN_VALUE, Long.MAX_VALUE));
+            return whole(word, setting, Long.MIN_VALUE, Long.MAX_VALUE);
         } else if (type == OptionalInt.class) {
-            return JSON.pojoNode(
-                    word.matches("off|no|false")
-                            ? OptionalInt.empty()
-                            : OptionalInt.of((int) whole(word, setting, Integer.MIN_VALUE, Integer.MAX_VALUE)));
+            return word.matches("off|no|false")
+                    ? OptionalInt.empty()
+                    : OptionalInt.of((int) whole(word, setting, Integer.MIN_VALUE, Integer.MAX_VALUE));
         } else if (type == Duration.class) {
-            return JSON.pojoNode(duration(word, setting));
+            return duration(word, setting);
         } else if (type == Path.class) {
             expect(!text.isEmpty() && text.indexOf('\0') < 0, "a path");
-            return JSON.pojoNode(directory.resolve(text).normalize());
+            return directory.resolve(text).normalize();
         } else if (type.isEnum()) {
-            return JSON.textNode(constant(type == Toggle.class ? onOrOff(word) : word, type));
+            return constant(type == Toggle.class ? onOrOff(word) : word, type);
         }
-        return JSON.textNode(text);
+        return Others.read(text, type);
+    }
+
+    /** A class of its own, so that a config with none of these types does not wait for Jackson to start. */
+    private static final class Others {
+        private static final ObjectMapper MAPPER = new ObjectMapper();
+
+        static Object read(String text, Class<?> type) {
+            String name = type.getSimpleName();
+            String expected = name.matches("(?i)double|float|BigDecimal") ? "a number" : "a " + name;
+            expect(!text.isBlank(), expected);
+            try {
+                Object value = MAPPER.convertValue(text, type);
+                expect(value != null, expected);
+                return value;
+            } catch (IllegalArgumentException e) {
+                throw new IllegalArgumentException(expected, e);
+            }
+        }
     }
 
     private static long whole(String word, @Nullable Setting setting, long least, long most) {
@@ -81,12 +98,11 @@ final class Scalars {
         return duration;
     }
 
-    private static String constant(String word, Class<?> type) {
+    private static Object constant(String word, Class<?> type) {
         List<String> choices = new ArrayList<>();
         for (Object constant : type.getEnumConstants()) {
-            String name = ((Enum<?>) constant).name();
             if (Spelling.fold(constant.toString()).equals(Spelling.fold(word))) {
-                return name;
+                return constant;
             }
             choices.add(Spelling.kebab(constant.toString()));
         }

@@ -2,6 +2,7 @@ package org.nexq.internal.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
 
 import java.io.IOException;
 import java.net.URI;
@@ -9,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -104,6 +106,31 @@ class PluginSettingsTest {
         PluginSettings settings = load("settings:\n  game:\n    " + entry);
 
         assertThatThrownBy(() -> settings.bind("game", DEFAULTS)).hasMessageEndingWith(message);
+    }
+
+    private record Tables(Map<Integer, List<Mode>> modes, int[] sizes) {}
+
+    @Test
+    void theKeysOfAMapAreReadAsTheirType() throws IOException {
+        PluginSettings settings = load("settings: {game: {modes: {0x10: [teams], 2: []}}}");
+
+        assertThat(settings.bind("game", new Tables(Map.of(), new int[0])).modes())
+                .containsExactly(entry(16, List.of(Mode.TEAMS)), entry(2, List.of()));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "modes: {one: []} | a key of settings.game.modes must be a whole number, not \"one\".",
+                "modes: {1: [], 01: []} | the key settings.game.modes.01 is repeated",
+                "sizes: [1] | settings.game.sizes cannot be read into int[]; declare it as a List, Set, Map or record."
+            })
+    void aTableThatDoesNotFitIsRefused(String entry, String message) throws IOException {
+        PluginSettings settings = load("settings:\n  game:\n    " + entry);
+
+        assertThatThrownBy(() -> settings.bind("game", new Tables(Map.of(), new int[0])))
+                .hasMessageContaining("line 3: " + message);
     }
 
     @Test
