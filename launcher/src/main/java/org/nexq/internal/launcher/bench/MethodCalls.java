@@ -10,10 +10,9 @@ import org.nexq.client.NexClientException;
 import org.nexq.internal.config.AccountsFile;
 import org.nexq.internal.engine.Signature;
 import org.nexq.internal.launcher.call.Arguments;
-import org.nexq.internal.log.Printable;
+import org.nexq.internal.launcher.options.Destination;
 import org.nexq.internal.process.Failure;
 import org.nexq.model.Encoding;
-import org.nexq.model.NexException;
 
 /** Calls to one method of a plugin, by players who log in with the accounts in turn. A reply must decode. */
 final class MethodCalls implements Activity {
@@ -73,10 +72,6 @@ final class MethodCalls implements Activity {
     }
 
     private NexClient logIn(AccountsFile.Entry account) {
-        try {
-            return connector.login(account.name(), account.password());
-        } catch (NexException e) {
-            throw Failure.runtime("Cannot log in as " + Printable.of(account.name()) + ": " + e.result() + ".");
-        }
+        return Destination.logIn(connector, account.name(), account.password());
     }
 }

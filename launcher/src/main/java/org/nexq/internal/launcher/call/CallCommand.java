@@ -17,7 +17,6 @@ import org.nexq.internal.engine.Signature;
 import org.nexq.internal.launcher.options.Destination;
 import org.nexq.internal.launcher.options.DestinationOptions;
 import org.nexq.internal.launcher.trace.JsonValues;
-import org.nexq.internal.log.Printable;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.rmc.RmcMessage;
 import org.nexq.model.DecodeException;
@@ -168,11 +167,7 @@ public final class CallCommand implements Callable<Integer> {
         if (name == null || secret == null) {
             throw Failure.usage("The config has no such account; give both --user and --password.");
         }
-        try {
-            return server.connector().login(name, secret);
-        } catch (NexException e) {
-            throw Failure.runtime("Cannot log in as " + Printable.of(name) + ": " + e.result() + ".");
-        }
+        return Destination.logIn(server.connector(), name, secret);
     }
 
     private static boolean isVerbose(Destination server) {

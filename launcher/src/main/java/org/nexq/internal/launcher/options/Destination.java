@@ -9,8 +9,10 @@ import org.nexq.client.Connector;
 import org.nexq.client.NexClient;
 import org.nexq.internal.client.ClientTls;
 import org.nexq.internal.config.Config;
+import org.nexq.internal.log.Printable;
 import org.nexq.internal.process.Failure;
 import org.nexq.model.Dialect;
+import org.nexq.model.NexException;
 
 /**
  * A server to connect to.
@@ -36,6 +38,15 @@ public record Destination(
             return connector.withoutTls();
         }
         return certificates == null ? connector : reading(() -> connector.trusting(certificates));
+    }
+
+    /** A refusal becomes a sentence that names the account. */
+    public static NexClient logIn(Connector connector, String name, String password) {
+        try {
+            return connector.login(name, password);
+        } catch (NexException e) {
+            throw Failure.runtime("Cannot log in as " + Printable.of(name) + ": " + e.result() + ".");
+        }
     }
 
     private static <T> T reading(Supplier<T> certificates) {

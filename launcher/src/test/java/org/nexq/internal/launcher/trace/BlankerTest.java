@@ -1,12 +1,18 @@
 package org.nexq.internal.launcher.trace;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import org.junit.jupiter.api.Test;
 import org.nexq.model.AnyData;
+import org.nexq.model.Codec;
+import org.nexq.model.CodedBy;
 import org.nexq.model.Encoding;
 import org.nexq.model.Game;
+import org.nexq.model.NexReader;
+import org.nexq.model.NexWriter;
 import org.nexq.model.Preset;
+import org.nexq.model.Secret;
 
 class BlankerTest {
     @Test
@@ -16,5 +22,29 @@ class BlankerTest {
 
         assertThat(new Blanker(encoding).blank(Declared.of(AnyData.class), holder))
                 .isEqualTo(AnyData.of("Card", new byte[0], encoding));
+    }
+
+    @Test
+    void aSecretBehindAHandWrittenCodecKeepsItsCallFromBeingSaved() {
+        var blanker = new Blanker(Game.of(Preset.WIIU).encoding());
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> blanker.blank(Declared.of(Pin.class), new Pin("1234")))
+                .withMessage("a Pin cannot be emptied");
+    }
+
+    @CodedBy(PinCodec.class)
+    record Pin(@Secret String digits) {}
+
+    static final class PinCodec implements Codec<Pin> {
+        @Override
+        public Pin read(NexReader in) {
+            return new Pin(in.string());
+        }
+
+        @Override
+        public void write(NexWriter out, Pin pin) {
+            out.string(pin.digits());
+        }
     }
 }

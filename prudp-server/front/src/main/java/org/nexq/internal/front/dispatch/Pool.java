@@ -31,7 +31,7 @@ final class Pool {
     long refused;
     long busyThreadNs;
 
-    /** These count the tasks that wait for a serial group too. */
+    /** These also count the tasks that wait for a serial group or the catch-up, whom no further worker would help. */
     int waitingTasks;
 
     int waitingCalls;

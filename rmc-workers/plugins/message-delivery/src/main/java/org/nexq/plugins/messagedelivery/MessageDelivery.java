@@ -26,7 +26,7 @@ final class MessageDelivery {
     private static final int MAX_TARGETS = 300;
     private static final int MAX_BYTES = 16 * 1024;
 
-    /** What a connection may send in ten seconds: less than a console takes in, so that it cannot fill another's backlog. */
+    /** What a connection may send in ten seconds, so that one player cannot flood another. */
     private static final int ALLOWANCE_BYTES = 512 * 1024;
 
     private static final int LEAST_CHARGE_BYTES = 512;
