@@ -122,6 +122,18 @@
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <scope>runtime</scope>
+      <excludes>
+        <exclude>org.bouncycastle:*</exclude>
+      </excludes>
+      <fileMode>0644</fileMode>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/tls</outputDirectory>
+      <scope>runtime</scope>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>org.bouncycastle:*</include>
+      </includes>
       <fileMode>0644</fileMode>
     </dependencySet>
     <dependencySet>

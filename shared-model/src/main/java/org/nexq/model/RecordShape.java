@@ -1,8 +1,8 @@
 package org.nexq.model;
 
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
+import java.lang.reflect.InaccessibleObjectException;
+import java.lang.reflect.Method;
+import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
@@ -12,8 +12,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** What reflection finds in a record class: its fields, its inheritance, and handles to take it apart and build it. */
+/** What reflection finds in a record class: its fields, its inheritance, and how to take it apart and build it. */
 final class RecordShape {
+    private static final Object[] NO_ARGUMENTS = {};
+
     private record Written(NexVersion since, int revision) {}
 
     final Fields fields;
@@ -27,8 +29,10 @@ final class RecordShape {
     /** Latest first. */
     private final Written[] revisions;
 
-    private final MethodHandle constructor;
-    private final MethodHandle[] accessors;
+    /** Not method handles: each new signature makes the JVM generate classes, which slows a worker's start. */
+    private final Constructor<?> constructor;
+
+    private final Method[] accessors;
 
     RecordShape(Class<?> type) {
         name = type.getSimpleName();
@@ -53,20 +57,12 @@ final class RecordShape {
         }
 
         try {
-            MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(type, MethodHandles.lookup());
-            Class<?>[] types =
-                    Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new);
-            Constructor<?> canonical = type.getDeclaredConstructor(types);
-            canonical.setAccessible(true);
-            constructor = lookup.unreflectConstructor(canonical)
-                    .asFixedArity()
-                    .asType(MethodType.genericMethodType(types.length))
-                    .asSpreader(Object[].class, types.length);
-            accessors = new MethodHandle[components.length];
-            for (int i = 0; i < accessors.length; i++) {
-                accessors[i] = lookup.unreflect(components[i].getAccessor()).asType(MethodType.genericMethodType(1));
-            }
-        } catch (ReflectiveOperationException e) {
+            constructor = type.getDeclaredConstructor(
+                    Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
+            constructor.setAccessible(true);
+            accessors = Arrays.stream(components).map(RecordComponent::getAccessor).toArray(Method[]::new);
+            AccessibleObject.setAccessible(accessors, true);
+        } catch (NoSuchMethodException | InaccessibleObjectException e) {
             throw new IllegalArgumentException(name + ": its package is not open to the codec", e);
         }
     }
@@ -126,10 +122,11 @@ final class RecordShape {
     /** A constructor that refuses its arguments has refused the bytes that they came from. */
     Record construct(Object[] values) {
         try {
-            return (Record) (Object) constructor.invokeExact(values);
-        } catch (IllegalArgumentException e) {
-            throw new DecodeException(name + ": " + e.getMessage());
-        } catch (Throwable e) {
+            return (Record) constructor.newInstance(values);
+        } catch (ReflectiveOperationException e) {
+            if (e.getCause() instanceof IllegalArgumentException refusal) {
+                throw new DecodeException(name + ": " + refusal.getMessage());
+            }
             throw unchecked(e);
         }
     }
@@ -138,15 +135,16 @@ final class RecordShape {
         Object[] values = new Object[accessors.length];
         try {
             for (int i = 0; i < values.length; i++) {
-                values[i] = accessors[i].invokeExact(value);
+                values[i] = accessors[i].invoke(value, NO_ARGUMENTS);
             }
-        } catch (Throwable e) {
+        } catch (ReflectiveOperationException e) {
             throw unchecked(e);
         }
         return values;
     }
 
-    private static RuntimeException unchecked(Throwable thrown) {
+    private static RuntimeException unchecked(ReflectiveOperationException failure) {
+        Throwable thrown = failure.getCause() == null ? failure : failure.getCause();
         if (thrown instanceof Error error) {
             throw error;
         }

@@ -9,7 +9,7 @@ import ch.qos.logback.core.spi.ContextAwareBase;
 import java.util.List;
 import org.slf4j.Logger;
 
-/** Logback finds this as a service. It spares each process the parsing of XML, unless a user has brought some. */
+/** NexQ's appender and levels. In tests Logback finds this as a service, and a user's own XML goes first. */
 public final class LogbackDefaults extends ContextAwareBase implements Configurator {
     /** Libraries that narrate their start. */
     private static final List<String> QUIET = List.of("io.netty", "net.openhft", "com.zaxxer", "org.flywaydb");
@@ -20,6 +20,11 @@ public final class LogbackDefaults extends ContextAwareBase implements Configura
         if (System.getProperty("logback.configurationFile") != null || loader.getResource("logback-test.xml") != null) {
             return ExecutionStatus.INVOKE_NEXT_IF_ANY;
         }
+        apply(logback);
+        return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
+    }
+
+    static void apply(LoggerContext logback) {
         UnsynchronizedAppenderBase<ILoggingEvent> appender = new UnsynchronizedAppenderBase<>() {
             @Override
             protected void append(ILoggingEvent event) {
@@ -31,6 +36,5 @@ public final class LogbackDefaults extends ContextAwareBase implements Configura
         logback.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(appender);
         logback.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.INFO);
         QUIET.forEach(name -> logback.getLogger(name).setLevel(Level.WARN));
-        return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }
 }
