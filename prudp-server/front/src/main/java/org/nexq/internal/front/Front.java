@@ -84,19 +84,19 @@ public final class Front {
     /** Serves until {@link #stop}, stops cleanly, and closes everything. */
     public void run() {
         try {
-            while (!stopRequested && services.failure == null) {
+            while (!stopRequested && services.host.failure() == null) {
                 turn(Long.MAX_VALUE);
             }
             Shutdown shutdown = new Shutdown(config, services, network, System.nanoTime());
             while (!shutdown.advance(System.nanoTime())) {
-
                 turn(System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(5));
             }
         } finally {
             closeAll(opened);
         }
-        if (services.failure != null) {
-            throw services.failure;
+        Failure failure = services.host.failure();
+        if (failure != null) {
+            throw failure;
         }
     }
 

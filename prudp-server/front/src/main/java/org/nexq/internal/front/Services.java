@@ -4,29 +4,18 @@ import java.time.Instant;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.config.Config;
-import org.nexq.internal.control.FrontStatus;
 import org.nexq.internal.envelope.Answer;
-import org.nexq.internal.envelope.Effect;
-import org.nexq.internal.envelope.Event;
 import org.nexq.internal.front.cluster.Cluster;
-import org.nexq.internal.front.cluster.Host;
 import org.nexq.internal.front.directory.ClockIds;
 import org.nexq.internal.front.directory.ConnectionIds;
 import org.nexq.internal.front.directory.Directory;
-import org.nexq.internal.front.directory.Session;
 import org.nexq.internal.front.dispatch.Dispatcher;
 import org.nexq.internal.lane.LaneStore;
-import org.nexq.internal.process.Failure;
 import org.nexq.internal.process.StateDirectory;
-import org.nexq.internal.prudp.CloseReason;
 import org.nexq.model.Dialect;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The parts of a front between its network and its lanes, put together. All belong to the loop's thread. */
-final class Services implements Host {
-    private static final Logger LOG = LoggerFactory.getLogger(Cluster.class);
-
+final class Services {
     final Directory directory = new Directory();
     final Notes notes = new Notes();
     final Pushes pushes;
@@ -34,9 +23,7 @@ final class Services implements Host {
     final Dispatcher dispatcher;
     final Reception reception;
     final @Nullable Cluster cluster;
-
-    @Nullable
-    Failure failure;
+    final ClusterHost host;
 
     /** Nothing that is given to {@code loop} may run before this has returned. */
     Services(Config config, StateDirectory state, byte[] secret, LaneStore lanes, Executor loop) {
@@ -45,9 +32,10 @@ final class Services implements Host {
                 config.listen().publicHost(),
                 oneListener ? config.listen().authPort() : config.listen().securePort(),
                 true);
+        host = new ClusterHost(notes, this::dispatcher, this::switchboard);
         cluster = config.cluster() == null
                 ? null
-                : Cluster.join(config, state, secret, secureServer, directory, this, loop);
+                : Cluster.join(config, state, secret, secureServer, directory, host, loop);
         pushes = new Pushes(config.game(), this::dispatcher);
         switchboard = new Switchboard(
                 config.limits(), directory, pushes, new Lookups(directory, secureServer, cluster), notes, cluster);
@@ -61,40 +49,8 @@ final class Services implements Host {
                 cluster);
     }
 
-    @Override
-    public boolean ready() {
-        return dispatcher.workers().ready();
-    }
-
-    @Override
-    public void apply(Effect effect) {
-        switchboard.applyHere(effect);
-    }
-
-    @Override
-    public void post(Event event) {
-        dispatcher.post(event, null);
-    }
-
-    @Override
-    public void abort(Session session, CloseReason reason) {
-        Client.of(session).connection.abort(reason);
-    }
-
-    @Override
-    public void isolated(boolean isolated) {
-        dispatcher.workers().setIsolated(isolated);
-    }
-
-    @Override
-    public void note(String text) {
-        LOG.info("{}", text);
-        notes.add(FrontStatus.Note.Topic.CLUSTER, text);
-    }
-
-    @Override
-    public void fail(Failure reason) {
-        failure = reason;
+    private Switchboard switchboard() {
+        return switchboard;
     }
 
     private Dispatcher dispatcher() {
