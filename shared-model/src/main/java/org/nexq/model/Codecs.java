@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Picks the codec for a type and its annotations. All reflection happens here and in {@link RecordCodec}, once. */
+/** Picks the codec for a type and its annotations. Types are inspected here and in {@link RecordCodec}, once. */
 final class Codecs {
     private static final ClassValue<ValueCodec> BY_CLASS = new ClassValue<>() {
         @Override

@@ -1,9 +1,9 @@
 package org.nexq.model;
 
-import java.lang.reflect.InaccessibleObjectException;
-import java.lang.reflect.Method;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.InaccessibleObjectException;
+import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -60,7 +60,8 @@ final class RecordShape {
             constructor = type.getDeclaredConstructor(
                     Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
             constructor.setAccessible(true);
-            accessors = Arrays.stream(components).map(RecordComponent::getAccessor).toArray(Method[]::new);
+            accessors =
+                    Arrays.stream(components).map(RecordComponent::getAccessor).toArray(Method[]::new);
             AccessibleObject.setAccessible(accessors, true);
         } catch (NoSuchMethodException | InaccessibleObjectException e) {
             throw new IllegalArgumentException(name + ": its package is not open to the codec", e);

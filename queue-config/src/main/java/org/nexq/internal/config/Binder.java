@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * a message, which it would not be in a general mapper.
  */
 final class Binder {
+    private static final Set<Type> COLLECTIONS = Set.of(List.class, Set.class, Map.class);
+
     private final Path directory;
     private final Scalars scalars;
     /** Reflection is slow, and an accounts file binds one record many times. */
@@ -34,6 +36,24 @@ final class Binder {
     Binder(Path directory) {
         this.directory = directory;
         this.scalars = new Scalars(directory);
+    }
+
+    /** Refuses a type that no document could fill, so that its author hears of it before anybody sets the key. */
+    static void requireReadable(Type type, String path, Set<Class<?>> seen) {
+        if (type instanceof Class<?> record && record.isRecord()) {
+            if (seen.add(record)) {
+                for (RecordComponent component : record.getRecordComponents()) {
+                    requireReadable(component.getGenericType(), Keys.join(path, Keys.nameOf(component)), seen);
+                }
+            }
+        } else if (type instanceof ParameterizedType generic && COLLECTIONS.contains(generic.getRawType())) {
+            for (Type part : generic.getActualTypeArguments()) {
+                requireReadable(part, path, seen);
+            }
+        } else if (!(type instanceof Class<?> plain && Scalars.canRead(plain))) {
+            throw new IllegalArgumentException(path + " is declared as " + type.getTypeName()
+                    + ", which a config cannot hold; take a String and parse it");
+        }
     }
 
     /**
@@ -51,21 +71,16 @@ final class Binder {
     private Object read(Value value, String path, Type type, @Nullable Setting setting) {
         if (type == PluginSettings.class) {
             return new PluginSettings(new Value.Mapping(value.place(), entries(value, path)), directory);
-        } else if (type instanceof Class<?> plain && !plain.isArray()) {
+        } else if (type instanceof Class<?> plain) {
             return plain.isRecord() ? readRecord(value, path, plain, null) : readScalar(value, path, plain, setting);
-        } else if (type instanceof ParameterizedType generic) {
-            Type[] parts = generic.getActualTypeArguments();
-            if (generic.getRawType() == Map.class) {
-                return readMap(value, path, parts[0], parts[1]);
-            } else if (generic.getRawType() == List.class) {
-                return readList(value, path, parts[0]);
-            } else if (generic.getRawType() == Set.class) {
-                return Collections.unmodifiableSet(new LinkedHashSet<>(readList(value, path, parts[0])));
-            }
         }
-        throw new ConfigException(
-                value.place(),
-                path + " cannot be read into " + type.getTypeName() + "; declare it as a List, Set, Map or record");
+        ParameterizedType collection = (ParameterizedType) type;
+        Type[] parts = collection.getActualTypeArguments();
+        if (collection.getRawType() == Map.class) {
+            return readMap(value, path, parts[0], parts[1]);
+        }
+        List<Object> list = readList(value, path, parts[0]);
+        return collection.getRawType() == Set.class ? Collections.unmodifiableSet(new LinkedHashSet<>(list)) : list;
     }
 
     private Object readScalar(Value value, String path, Class<?> type, @Nullable Setting setting) {
@@ -82,9 +97,12 @@ final class Binder {
     }
 
     private List<Object> readList(Value value, String path, Type itemType) {
-        return items(value, path).stream()
-                .map(item -> read(item, path, itemType, null))
-                .toList();
+        boolean numbered = itemType instanceof Class<?> plain && plain.isRecord();
+        List<Object> list = new ArrayList<>();
+        for (Value item : items(value, path)) {
+            list.add(read(item, numbered ? path + "." + list.size() : path, itemType, null));
+        }
+        return List.copyOf(list);
     }
 
     private Map<Object, Object> readMap(Value value, String path, Type keyType, Type valueType) {

@@ -61,9 +61,8 @@ final class Keys {
             return constructor.newInstance(arguments.toArray());
         } catch (InvocationTargetException e) {
             Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-            throw cause instanceof InvalidKey invalid
-                    ? invalid
-                    : new InvalidKey("", "is not valid: " + cause.getMessage());
+            String reason = cause instanceof IllegalArgumentException ? cause.getMessage() : cause.toString();
+            throw cause instanceof InvalidKey invalid ? invalid : new InvalidKey("", "is not valid: " + reason);
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("Cannot make " + record, e);
         }

@@ -1,26 +1,49 @@
 package org.nexq.internal.config;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.nexq.model.Toggle;
 
-/** Reads the text of one key as that key's type. Jackson converts the types that are not named here. */
+/** Reads the text of one key as that key's type. */
 final class Scalars {
     private static final Pattern WHOLE = Pattern.compile("[-+]?(\\d+|\\d{1,3}(_\\d{3})+|\\d{1,3}(,\\d{3})+)");
+    private static final Set<Class<?>> TYPES = Set.of(
+            String.class,
+            boolean.class,
+            Boolean.class,
+            int.class,
+            Integer.class,
+            long.class,
+            Long.class,
+            double.class,
+            Double.class,
+            OptionalInt.class,
+            Duration.class,
+            Path.class,
+            URI.class,
+            UUID.class);
 
     private final Path directory;
 
     /** Relative paths start at {@code directory}. */
     Scalars(Path directory) {
         this.directory = directory;
+    }
+
+    static boolean canRead(Class<?> type) {
+        return type.isEnum() || TYPES.contains(type);
     }
 
     /** Throws an {@link IllegalArgumentException} whose message says what the text must be. */
@@ -44,27 +67,21 @@ final class Scalars {
         } else if (type == Path.class) {
             expect(!text.isEmpty() && text.indexOf('\0') < 0, "a path");
             return directory.resolve(text).normalize();
-        } else if (type.isEnum()) {
-            return constant(type == Toggle.class ? onOrOff(word) : word, type);
+        } else if (type == double.class || type == Double.class) {
+            return parsed("a number", () -> new BigDecimal(word).doubleValue());
+        } else if (type == URI.class) {
+            return parsed("a URI", () -> URI.create(text.strip()));
+        } else if (type == UUID.class) {
+            return parsed("a UUID", () -> UUID.fromString(word));
         }
-        return Others.read(text, type);
+        return constant(type == Toggle.class ? onOrOff(word) : word, type);
     }
 
-    /** A class of its own, so that a config with none of these types does not wait for Jackson to start. */
-    private static final class Others {
-        private static final ObjectMapper MAPPER = new ObjectMapper();
-
-        static Object read(String text, Class<?> type) {
-            String name = type.getSimpleName();
-            String expected = name.matches("(?i)double|float|BigDecimal") ? "a number" : "a " + name;
-            expect(!text.isBlank(), expected);
-            try {
-                Object value = MAPPER.convertValue(text, type);
-                expect(value != null, expected);
-                return value;
-            } catch (IllegalArgumentException e) {
-                throw new IllegalArgumentException(expected, e);
-            }
+    private static Object parsed(String what, Supplier<Object> parser) {
+        try {
+            return parser.get();
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(what, e);
         }
     }
 

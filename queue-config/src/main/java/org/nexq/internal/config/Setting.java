@@ -6,7 +6,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * The default and the range of a key. When a key with no default is absent, it is 0 if it has this annotation, null if it is {@code @Nullable}, and otherwise an error.
+ * The default and the range of a key. An absent key with no default is 0 if it has this annotation, which suits only a
+ * whole number. Without the annotation it is null if it is {@code @Nullable}, and otherwise an error.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)

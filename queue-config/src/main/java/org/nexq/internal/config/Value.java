@@ -18,17 +18,14 @@ sealed interface Value {
 
     record Mapping(String place, Map<String, Value> entries) implements Value {}
 
-    /** The place of the deepest part that exists along a path of keys and indexes. */
+    /** The place of the deepest part that exists along a path of keys. */
     default String placeOf(List<String> path) {
         Value child = path.isEmpty() ? null : child(path.get(0));
         return child == null ? place() : child.placeOf(path.subList(1, path.size()));
     }
 
-    /** The item at an index, or the entry whose key is spelt like {@code name}. */
+    /** The entry whose key is spelt like {@code name}. */
     default @Nullable Value child(String name) {
-        if (this instanceof Sequence sequence && name.matches("\\d+")) {
-            return sequence.items().get(Integer.parseInt(name));
-        }
         if (this instanceof Mapping mapping) {
             for (Map.Entry<String, Value> entry : mapping.entries().entrySet()) {
                 if (Spelling.fold(entry.getKey()).equals(Spelling.fold(name))) {

@@ -9,15 +9,17 @@ import ch.qos.logback.core.spi.ContextAwareBase;
 import java.util.List;
 import org.slf4j.Logger;
 
-/** NexQ's appender and levels. In tests Logback finds this as a service, and a user's own XML goes first. */
+/** NexQ's appender and levels, which Logback finds as a service. They give way to a user's own XML. */
 public final class LogbackDefaults extends ContextAwareBase implements Configurator {
+    static final String OWN_FILE = "logback.configurationFile";
+
     /** Libraries that narrate their start. */
     private static final List<String> QUIET = List.of("io.netty", "net.openhft", "com.zaxxer", "org.flywaydb");
 
     @Override
     public ExecutionStatus configure(LoggerContext logback) {
         ClassLoader loader = LogbackDefaults.class.getClassLoader();
-        if (System.getProperty("logback.configurationFile") != null || loader.getResource("logback-test.xml") != null) {
+        if (System.getProperty(OWN_FILE) != null || loader.getResource("logback-test.xml") != null) {
             return ExecutionStatus.INVOKE_NEXT_IF_ANY;
         }
         apply(logback);

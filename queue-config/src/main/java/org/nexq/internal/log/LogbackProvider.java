@@ -1,7 +1,9 @@
 package org.nexq.internal.log;
 
 import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.classic.util.ContextInitializer;
 import ch.qos.logback.classic.util.LogbackMDCAdapter;
+import ch.qos.logback.core.joran.spi.JoranException;
 import org.slf4j.ILoggerFactory;
 import org.slf4j.IMarkerFactory;
 import org.slf4j.helpers.BasicMarkerFactory;
@@ -17,7 +19,15 @@ public final class LogbackProvider implements SLF4JServiceProvider {
     @Override
     public void initialize() {
         logback.setMDCAdapter(diagnosticContext);
-        LogbackDefaults.apply(logback);
+        if (System.getProperty(LogbackDefaults.OWN_FILE) == null) {
+            LogbackDefaults.apply(logback);
+        } else {
+            try {
+                new ContextInitializer(logback).autoConfig();
+            } catch (JoranException e) {
+                throw new IllegalStateException("Cannot read Logback's configuration", e);
+            }
+        }
         logback.start();
     }
 

@@ -9,9 +9,11 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -108,13 +110,16 @@ class PluginSettingsTest {
         assertThatThrownBy(() -> settings.bind("game", DEFAULTS)).hasMessageEndingWith(message);
     }
 
-    private record Tables(Map<Integer, List<Mode>> modes, int[] sizes) {}
+    private record Tables(
+            Map<Integer, List<Mode>> modes,
+            List<Lobby> lobbies,
+            @Nullable UUID id) {}
 
     @Test
     void theKeysOfAMapAreReadAsTheirType() throws IOException {
         PluginSettings settings = load("settings: {game: {modes: {0x10: [teams], 2: []}}}");
 
-        assertThat(settings.bind("game", new Tables(Map.of(), new int[0])).modes())
+        assertThat(settings.bind("game", new Tables(Map.of(), List.of(), null)).modes())
                 .containsExactly(entry(16, List.of(Mode.TEAMS)), entry(2, List.of()));
     }
 
@@ -124,13 +129,23 @@ class PluginSettingsTest {
             value = {
                 "modes: {one: []} | a key of settings.game.modes must be a whole number, not \"one\".",
                 "modes: {1: [], 01: []} | the key settings.game.modes.01 is repeated",
-                "sizes: [1] | settings.game.sizes cannot be read into int[]; declare it as a List, Set, Map or record."
+                "id: 12 | settings.game.id must be a UUID, not \"12\".",
+                "lobbies: [{size: 1, timeout: 1s}, {size: 13, timeout: 1s}] | settings.game.lobbies.1 is not valid: a"
             })
     void aTableThatDoesNotFitIsRefused(String entry, String message) throws IOException {
         PluginSettings settings = load("settings:\n  game:\n    " + entry);
 
-        assertThatThrownBy(() -> settings.bind("game", new Tables(Map.of(), new int[0])))
+        assertThatThrownBy(() -> settings.bind("game", new Tables(Map.of(), List.of(), null)))
                 .hasMessageContaining("line 3: " + message);
+    }
+
+    @Test
+    void aTypeThatNoConfigCouldFillIsRefusedThoughItsKeyIsAbsent() throws IOException {
+        record Season(Map<String, Instant> ends) {}
+        PluginSettings settings = load("");
+
+        assertThatThrownBy(() -> settings.bind("game", new Season(Map.of())))
+                .hasMessageStartingWith("settings.game.ends is declared as java.time.Instant, which a config cannot");
     }
 
     @Test
