@@ -113,8 +113,7 @@ class RedeployTest {
         assertThat(server.workerPids()).isEqualTo(old);
 
         Files.writeString(jar, "half an upload");
-        assertThat(Processes.signal(old.get(0), "TERM")).isTrue();
-        Processes.awaitGone(old.get(0));
+        terminateBehindTheSupervisorsBack(old.get(0));
         assertThat(edition()).isEqualTo(before);
 
         server.deploy("edition", edition("mended"));
@@ -146,6 +145,19 @@ class RedeployTest {
         assertThat(Crowd.tally(tries)).containsOnlyKeys(OK);
         worker.succeeds();
         server.awaitStatus("it has left", status -> status.workers().size() == 1);
+    }
+
+    /** The supervisor never sees this worker drain, and must still not take its end for a crash. */
+    private static void terminateBehindTheSupervisorsBack(long worker) {
+        long supervisor = server.supervisor().pid();
+        assertThat(Processes.signal(supervisor, "STOP")).isTrue();
+        try {
+            assertThat(Processes.signal(worker, "TERM")).isTrue();
+            Processes.awaitGone(worker);
+        } finally {
+            Processes.signal(supervisor, "CONT");
+        }
+        server.awaitLog("INFO .*Worker " + worker + " of pool default has left; replacing it.");
     }
 
     private static Set<Long> witnesses() {

@@ -22,6 +22,9 @@ public final class Supervised {
     /** The line of a child that has opened all that it needs. */
     public static final String OPENED = "\u0001opened";
 
+    /** The line of a worker that has finished its calls and left its pool. Exit code 0 alone may be a plugin's doing. */
+    public static final String LEFT = "\u0001left";
+
     /** Starts the line that holds the sentence of a child's failure. */
     public static final String FAILED = "\u0001failed ";
 
@@ -95,6 +98,7 @@ public final class Supervised {
         worker.reportErrors();
         stop.thenRun(worker::stop);
         worker.run();
+        supervisor.println(LEFT);
     }
 
     private int report(Failure failure) {

@@ -29,6 +29,7 @@ final class Child {
     private final CompletableFuture<Void> outputEnded = new CompletableFuture<>();
     private final CompletableFuture<Void> ended;
     private volatile boolean opened;
+    private volatile boolean left;
     private volatile boolean outOfMemory;
     private volatile @Nullable String failure;
     private volatile @Nullable String firstLine;
@@ -72,6 +73,10 @@ final class Child {
 
     boolean hasOpened() {
         return opened;
+    }
+
+    boolean hasLeft() {
+        return left;
     }
 
     boolean ranOutOfMemory() {
@@ -144,6 +149,8 @@ final class Child {
                 if (line.endsWith(Supervised.OPENED)) {
                     opened = true;
                     onNews.run();
+                } else if (line.endsWith(Supervised.LEFT)) {
+                    left = true;
                 } else if (line.contains(Supervised.FAILED)) {
                     failure = line.substring(line.indexOf(Supervised.FAILED) + Supervised.FAILED.length());
                 } else {

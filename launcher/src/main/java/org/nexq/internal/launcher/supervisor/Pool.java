@@ -101,7 +101,13 @@ final class Pool {
             child.killIfOverdue(nowNs);
             if (child.hasEnded()) {
                 members.remove(member);
-                if (!child.isDismissed()) {
+                if (child.isDismissed()) {
+                    continue;
+                }
+                if (child.hasLeft() && member.hasRegistered() && member.generation == current) {
+                    // It was told by another, and drained between two looks at the front.
+                    announce(Level.INFO, member, "has left; replacing it.");
+                } else {
                     Failure cause = member.generation.snapshot().blameOriginals(child.failure(describe(member)));
                     losses.add(new Loss(member.generation, !member.hasRegistered() && child.failedToStart(), cause));
                 }
