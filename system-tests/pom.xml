@@ -27,6 +27,8 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <!-- scripts/test sets this. Long runs and benchmarks keep the optimising compiler. -->
+    <quick.flags/>
     <!-- scripts/long starts the tests with this tag. -->
     <excludedGroups>long</excludedGroups>
   </properties>
@@ -49,7 +51,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>${chronicle.flags} ${newer-java.flags} -XX:+UseSerialGC</argLine>
+          <argLine>${chronicle.flags} ${newer-java.flags} -XX:+UseSerialGC ${quick.flags}</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <includes>
             <include>**/*Test.java</include>

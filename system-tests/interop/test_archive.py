@@ -39,7 +39,7 @@ def java_home(version: int) -> str:
 @contextlib.contextmanager
 def serving(server: Server, nexq: Path, **options: Any) -> Iterator[None]:
     """Runs a plain `nexq run` in the server's directory, and insists on a clean stop."""
-    server.config_file.write_text(json.dumps(server.config | {"workers": {"max": 1}}))
+    server.config_file.write_text(json.dumps(server.config | {"workers": server.config["workers"] | {"max": 1}}))
     output = server.directory / "stdout.log"
     with output.open("wb") as stdout, (server.directory / "stderr.log").open("wb") as stderr:
         process = subprocess.Popen([nexq, "run"], cwd=server.directory, stdout=stdout, stderr=stderr, **options)
@@ -76,6 +76,8 @@ async def test_the_archive_serves_for_an_ordinary_user_without_a_warning(
     home: Path, java: int, preset: str, optimize: str
 ) -> None:
     environment = {"PATH": "/usr/bin:/bin", "HOME": str(home), "JAVA_HOME": java_home(java), "NEXQ_OPTIMIZE": optimize}
+    if optimize == "false":
+        environment["NEXQ_OPTS"] = "-XX:TieredStopAtLevel=1"
     as_user: dict[str, Any] = {"env": environment, **UNPRIVILEGED}
     archive = max(DISTRIBUTION.parent.glob("nexq-*.tar.gz"), key=os.path.getmtime)
     server = Server(home / "game", preset, plugins=STOCK_PLUGINS)

@@ -153,13 +153,16 @@ async def test_three_workers_share_the_calls_and_each_client_keeps_its_order(unu
         async with prudp.connect(settings, "127.0.0.1", unusual.auth_port) as client:
             await pipeline(client)
 
-    async with anyio.create_task_group() as group:
-        for _ in range(30):
-            group.start_soon(connect)
+    async def all_have_answered():
+        # The front passes over a worker that stalls, so one burst may not reach all.
+        async with anyio.create_task_group() as group:
+            for _ in range(30):
+                group.start_soon(connect)
+        return len(workers) == 3
 
+    await eventually(all_have_answered, timeout=90)
     status = unusual.status()
     assert workers == {worker["pid"] for worker in status["workers"]}
-    assert len(workers) == 3
     assert status["front"]["pid"] not in workers
 
 

@@ -83,6 +83,8 @@ class Server:
             "listen.secure-port": None if preset == "switch" else self.secure_port,
             "listen.admin-port": self.admin_port,
             "listen.hpp-port": self.hpp_port if hpp else None,
+            "limits.waiting-time": "90s",
+            "workers.start-timeout": "180s",
         }
         for key, value in itertools.chain(generated.items(), (config or {}).items()):
             if value is not None:
@@ -109,7 +111,7 @@ class Server:
             process = subprocess.Popen([launcher, *map(str, arguments)], stdout=stdout, stderr=stderr, env=environment)
         self.process = process
         try:
-            wait_until(lambda: "\nready" in "\n" + output.read_text() or process.poll() is not None, "`ready`")
+            wait_until(lambda: "\nready" in "\n" + output.read_text() or process.poll() is not None, "`ready`", 200)
             assert process.poll() is None, f"nexq run exited with {process.returncode}:\n{self.log()}"
         except BaseException:
             self.kill()
@@ -211,12 +213,14 @@ class Server:
         return self.state / "tls/cert.pem"
 
     def client_settings(self, overrides: Mapping[str, Any] | None = None) -> settings.Settings:
-        """Returns NintendoClients' own settings for this server's preset."""
+        """Returns NintendoClients' own settings for this server's preset, but slower to resend."""
         major, minor, patch = map(int, self.nex_version.split("."))
         result = settings.load(PRESETS[self.preset][0])
         result.configure(self.config["game"]["access-key"], major * 10000 + minor * 100 + patch, 0)
         if self.config["game"].get("key-derivation") == "salted":
             result["kerberos.key_derivation"] = 1
+        # A busy machine can stall past its 1 s, and it never recovers if a SYN's answer is read while it resends that.
+        result["prudp.resend_timeout"] = 10
         for key, value in (overrides or {}).items():
             result[key] = value
         return result

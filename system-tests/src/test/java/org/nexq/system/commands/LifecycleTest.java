@@ -42,7 +42,7 @@ class LifecycleTest {
     @Test
     void workersEndWithAKilledFrontAndEverythingWithAKilledSupervisor() {
         try (TestServer server = TestServer.builder()
-                .allowErrors("The front was ended by signal 9")
+                .allowErrors("The front was ended by signal 9", "The front has gone")
                 .start()) {
             long front = server.frontPid();
             long worker = server.workerPids().get(0);

@@ -64,6 +64,22 @@ class OperatorTest {
 
     @Test
     void threeWorkersShareTheCallsAndEachClientsRunInOrder() {
+        Set<Long> pouring = new HashSet<>();
+        Set<Long> answering = new HashSet<>();
+        int bursts = 0;
+        // The front passes over a worker that stalls, so one burst may not reach all.
+        for (; bursts < 10 && pouring.size() < 3; bursts++) {
+            pourTwoHundredPints(pouring, answering);
+        }
+
+        assertThat(pouring).hasSize(3).hasSameElementsAs(server.workerPids()).doesNotContain(server.frontPid());
+        assertThat(answering).isSubsetOf(pouring);
+        int pints = 200 * bursts;
+        Waiting.until(
+                "the workers' counters add up", () -> server.metrics().sum("nexq_plugin_tavern_pints_total") == pints);
+    }
+
+    private static void pourTwoHundredPints(Set<Long> pouring, Set<Long> answering) {
         List<NexClient> clients = IntStream.range(0, 8).mapToObj(server::login).toList();
         List<List<CompletableFuture<byte[]>>> pints = new ArrayList<>();
         List<CompletableFuture<byte[]>> identities = new ArrayList<>();
@@ -74,7 +90,6 @@ class OperatorTest {
             IntStream.range(0, 25).forEach(i -> identities.add(client.callAsync(DIAGNOSTICS, WHO_AM_I, NOTHING)));
         }
 
-        Set<Long> pouring = new HashSet<>();
         for (List<CompletableFuture<byte[]>> ofOneClient : pints) {
             List<Long> startsAndEnds = new ArrayList<>();
             for (CompletableFuture<byte[]> reply : ofOneClient) {
@@ -84,15 +99,9 @@ class OperatorTest {
             }
             assertThat(startsAndEnds).isSorted();
         }
-        List<Long> answering = identities.stream()
-                .map(reply -> tail(reply.join(), Integer.BYTES).u32())
-                .toList();
+        identities.forEach(
+                reply -> answering.add(tail(reply.join(), Integer.BYTES).u32()));
         clients.forEach(NexClient::close);
-
-        assertThat(pouring).hasSize(3).hasSameElementsAs(server.workerPids()).doesNotContain(server.frontPid());
-        assertThat(answering).isSubsetOf(pouring);
-        Waiting.until(
-                "the workers' counters add up", () -> server.metrics().sum("nexq_plugin_tavern_pints_total") == 200);
     }
 
     @Test

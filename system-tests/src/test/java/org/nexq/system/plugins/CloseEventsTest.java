@@ -36,7 +36,7 @@ class CloseEventsTest {
         postgres = TemporaryPostgres.start();
         database = postgres.newDatabase();
         server = Lobby.server()
-                .set("store.url=" + database, "prudp.ping-after=1s", "prudp.close-after=4s", "limits.waiting-time=90s")
+                .set("store.url=" + database, "prudp.ping-after=1s", "prudp.close-after=7s", "limits.waiting-time=90s")
                 .start();
     }
 

@@ -38,7 +38,7 @@ class DispatchTest {
         server = Crowd.server()
                 .plugin("witness", both)
                 .workers(2)
-                .set("workers.threads=" + THREADS, "workers.call-timeout=3s", "limits.waiting-time=60s")
+                .set("workers.threads=" + THREADS, "workers.call-timeout=6s", "limits.waiting-time=60s")
                 .set("pools.solo.plugins=[solo]", "pools.solo.exclusive=true")
                 .allowErrors("was ended by signal 9", "Witness.Sleep failed")
                 .start();

@@ -48,7 +48,7 @@ class FullDiskTest {
                 filler.start();
                 try {
                     calling.awaitMore(50, REFUSED);
-                    assertThat(server.metrics().sum("nexq_queue_disk_full")).isOne();
+                    Waiting.until("the gauge shows it", () -> server.metrics().sum("nexq_queue_disk_full") == 1);
                     assertThat(server.metrics().sum("nexq_refused_calls_total", "reason", "disk_full"))
                             .isPositive();
                 } finally {
@@ -82,7 +82,7 @@ class FullDiskTest {
         String nexq = Sandbox.HOME.resolve("bin/nexq").toString();
         List<String> run = with(shell, List.of(MOUNT + " && exec \"$0\" \"$@\"", nexq, "run", "--dir", "small"));
         return server.sandbox()
-                .start(Map.of(), with(run, server.configArguments()))
+                .start(Map.of("NEXQ_OPTS", "-XX:TieredStopAtLevel=1"), with(run, server.configArguments()))
                 .awaitReady();
     }
 

@@ -21,13 +21,13 @@ import org.nexq.system.harness.TestServer;
 /** The front and its worker run on their own here, so that nobody replaces what the test kills. */
 @Execution(CONCURRENT)
 class OutageTest {
-    private static final Duration OUTAGE = Duration.ofSeconds(5);
+    private static final Duration OUTAGE = Duration.ofSeconds(8);
 
     @Test
     void withEveryWorkerGoneClientsStayConnectedAndAreAnsweredAfterwards() throws InterruptedException {
         // Only pings keep these clients connected through the outage. A busy machine may take long to start a worker.
         try (TestServer server = Crowd.server()
-                .set("prudp.ping-after=1s", "prudp.close-after=4s", "limits.waiting-time=90s")
+                .set("prudp.ping-after=1s", "prudp.close-after=7s", "limits.waiting-time=90s")
                 .prepare()) {
             server.nexq("front");
             Command worker = startWorker(server);

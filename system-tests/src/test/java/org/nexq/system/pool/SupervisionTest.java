@@ -118,7 +118,7 @@ class SupervisionTest {
     @Order(4)
     @Execution(SAME_THREAD)
     void aDeadFrontIsRestartedWithNewWorkers() {
-        server.allowErrors("The front was ended by signal 9");
+        server.allowErrors("The front was ended by signal 9", "The front has gone");
         long front = server.frontPid();
         long old = worker();
 

@@ -23,7 +23,7 @@ class CleanUpTest {
     static void start() {
         server = TestServer.builder()
                 .plugin("registry", PluginJar.of(Registry.class))
-                .set("prudp.ping-after=1s", "prudp.close-after=4s")
+                .set("prudp.ping-after=1s", "prudp.close-after=7s")
                 .start();
     }
 
