@@ -136,7 +136,7 @@ def logins(server: Server, scale: Scale) -> Figures:
     for name, pids in {"accounts": [*REGULARS, *NEWCOMERS], "regulars": REGULARS, "newcomers": NEWCOMERS}.items():
         write_accounts(server.directory / f"{name}.yaml", pids)
     server.control("reload")
-    cached = server.load("login", "--set=accounts=regulars.yaml", "--connections=32", *scale.times(8, 3))
+    cached = server.load("login", "--set=accounts=regulars.yaml", "--connections=32", *scale.times(20, 5))
     cold = server.load("login", "--set=accounts=newcomers.yaml", "--connections=32", "--once")
     return {"Logins/s, key cached": cached["calls_per_second"], "Logins/s, first of each": cold["calls_per_second"]}
 
@@ -145,7 +145,7 @@ def scaling(server: Server, scale: Scale) -> Figures:
     rates = {}
     for workers in (1, 4):
         server.control("scale", str(workers))
-        rates[workers] = server.load("sleep", "--connections=500", *scale.times(2, 2))["calls_per_second"]
+        rates[workers] = server.load("sleep", "--connections=500", *scale.times(8, 3))["calls_per_second"]
     return {
         "50 ms handlers, 1 worker: calls/s": rates[1],
         "50 ms handlers, 4 workers: calls/s": rates[4],

@@ -28,7 +28,10 @@ public final class LaneBenchmark {
     private static final int MESSAGE_BYTES = 64;
     private static final int MESSAGES_PER_TURN = 1000;
     private static final int MESSAGES_PER_ROUND = 5_000_000;
-    private static final int WARM_UP_ROUNDS = 2;
+
+    /** Rolling a segment runs some forty times a round, so it is compiled late. */
+    private static final int WARM_UP_ROUNDS = 10;
+
     private static final int ROUNDS = 5;
     private static final int ROUND_TRIPS = 20_000;
     private static final byte ANSWER_ME = 1;
