@@ -144,7 +144,7 @@ async def back_up_under_writes(server, file):
                 began = time.monotonic()
                 await upload(client, 1, len(waits), direction=ASCENDING, mode=1)
                 waits.append(time.monotonic() - began)
-                await anyio.sleep(0.1 - waits[-1])
+                await anyio.sleep(max(0.0, 0.1 - waits[-1]))
 
     async with anyio.create_task_group() as tasks:
         tasks.start_soon(at_once, range(1000, 1010), write)
