@@ -41,6 +41,14 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.minio</groupId>
+      <artifactId>minio</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>okhttp-jvm</artifactId>
+    </dependency>
     <!-- The driver's classes bear these annotations, and javac warns when it cannot read them. -->
     <dependency>
       <groupId>org.checkerframework</groupId>

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -51,6 +52,7 @@ public record Config(
         @Setting(value = "10s", min = 0) Duration shutdownTimeout) {
     static final String NAME_RULE = "must be a name of up to 64 letters, digits, - and _";
 
+    private static final int DEFAULT_OBJECT_PORT = 60_003;
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_-]{1,64}");
 
     public Config {
@@ -64,12 +66,14 @@ public record Config(
                 cluster == null || store.isPostgres(),
                 "cluster",
                 "needs a PostgreSQL store.url, because nodes cannot share SQLite");
+        Map<String, PoolConfig> allPools = pools;
         Ports.requireDistinct(
                 listen,
                 games.isEmpty()
                         ? List.of(new GameConfig(
                                 "", game, listen, prudp, accounts, demo, plugins, pluginDir, settings, methods))
-                        : games.values());
+                        : games.values(),
+                each -> objectPort(each, allPools, store, cluster));
     }
 
     /**
@@ -109,9 +113,12 @@ public record Config(
 
     /** The plugins that pools switch on for a game. Among several, a pool must name the game to do that. */
     public Stream<String> pooledPlugins(GameConfig of) {
-        return pools.values().stream()
-                .filter(pool -> !of.isNamed() || pool.games().contains(of.name()))
-                .flatMap(pool -> pool.plugins().stream());
+        return pooledPlugins(of, pools);
+    }
+
+    /** The port on which the front serves a game's files, if it does. */
+    public OptionalInt objectPort(GameConfig of) {
+        return objectPort(of, pools, store, cluster);
     }
 
     /** Whether a pool may run any plugin of a game. */
@@ -128,6 +135,25 @@ public record Config(
      */
     public String tlsDirectory(GameConfig of) {
         return of.listen().publicHost().equals(listen.publicHost()) ? "tls" : "tls/" + of.name();
+    }
+
+    private static Stream<String> pooledPlugins(GameConfig of, Map<String, PoolConfig> pools) {
+        return pools.values().stream()
+                .filter(pool -> !of.isNamed() || pool.games().contains(of.name()))
+                .flatMap(pool -> pool.plugins().stream());
+    }
+
+    /** The default port is opened only for DataStore, so that other servers take no port that they do not need. */
+    private static OptionalInt objectPort(
+            GameConfig of, Map<String, PoolConfig> pools, StoreConfig store, @Nullable ClusterConfig cluster) {
+        if (store.s3() != null || cluster != null) {
+            return OptionalInt.empty();
+        } else if (of.listen().objectPort() != 0) {
+            return OptionalInt.of(of.listen().objectPort());
+        }
+        return Stream.concat(of.plugins().stream(), pooledPlugins(of, pools)).anyMatch("datastore"::equalsIgnoreCase)
+                ? OptionalInt.of(DEFAULT_OBJECT_PORT)
+                : OptionalInt.empty();
     }
 
     private static Game within(LimitsConfig limits, Game game) {

@@ -13,7 +13,11 @@ import java.util.OptionalInt;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code listen} section. A port that is empty is off. */
+/**
+ * The {@code listen} section. A port that is empty is off.
+ *
+ * @param objectPort 0 unless it was typed; see {@link Config#objectPort}
+ */
 public record ListenConfig(
         @Setting("127.0.0.1") String host,
         @Nullable String publicHost,
@@ -22,6 +26,9 @@ public record ListenConfig(
         @Setting(value = "60001", max = MAX_PORT) int securePort,
         @Setting(value = "off", max = MAX_PORT) OptionalInt hppPort,
         @Setting(value = "off", max = MAX_PORT) OptionalInt healthPort,
+        @Setting(max = MAX_PORT) int objectPort,
+        @Nullable String objectUrl,
+        @Nullable Path objectCa,
         @Setting("127.0.0.1") String adminHost,
         @Setting(value = "60080", max = MAX_PORT) OptionalInt adminPort,
         @Setting("true") boolean tls,
@@ -37,6 +44,10 @@ public record ListenConfig(
     public ListenConfig {
         require(certificate == null || privateKey != null, "certificate", "needs listen.private-key too");
         require(privateKey == null || certificate != null, "private-key", "needs listen.certificate too");
+        require(
+                objectUrl == null || objectUrl.matches("https?://[^\\s/?#@]+(/[^\\s?#]*)?"),
+                "object-url",
+                "must be of the form https://HOST[:PORT][/PATH]");
         resolve("host", host);
         resolve("admin-host", adminHost);
     }
@@ -53,6 +64,17 @@ public record ListenConfig(
     /** Whether {@code public-host} or {@code public-port} is set. */
     public boolean hasPublicAddress() {
         return publicHost != null || publicPort.isPresent();
+    }
+
+    /** Whether HPP and the file server speak TLS. */
+    public boolean isHttps() {
+        return certificate != null || legacyTls;
+    }
+
+    /** The URL by which players reach HPP or the file server on this port. */
+    public String httpUrl(int port) {
+        String name = publicHost();
+        return (isHttps() ? "https://" : "http://") + (name.contains(":") ? "[" + name + "]" : name) + ":" + port;
     }
 
     public InetAddress address() {

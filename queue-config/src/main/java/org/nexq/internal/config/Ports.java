@@ -2,10 +2,15 @@ package org.nexq.internal.config;
 
 import java.net.InetAddress;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.nexq.model.Dialect;
 
@@ -28,7 +33,8 @@ final class Ports {
     private Ports() {}
 
     /** Over WebSocket the auth port is TCP, and serves the secure endpoint too. */
-    static void requireDistinct(ListenConfig server, Collection<GameConfig> games) {
+    static void requireDistinct(
+            ListenConfig server, Collection<GameConfig> games, Function<GameConfig, OptionalInt> objectPorts) {
         Ports ports = new Ports();
         for (GameConfig game : games) {
             boolean webSocket = game.game().dialect().version() == Dialect.Version.LITE;
@@ -40,6 +46,25 @@ final class Ports {
         }
         server.adminPort().ifPresent(port -> ports.claim(new Port(true, port), new Claim("listen.admin-port", null)));
         games.forEach(game -> game.listen().hppPort().ifPresent(port -> ports.claim(game, "hpp-port", true, port)));
+        // Games that would listen alike share one file server.
+        Set<List<?>> fileServers = new HashSet<>();
+        for (GameConfig game : games) {
+            objectPorts.apply(game).ifPresent(port -> {
+                if (fileServers.add(howItListens(game.listen(), port))) {
+                    ports.claim(game, "object-port", true, port);
+                }
+            });
+        }
+    }
+
+    private static List<?> howItListens(ListenConfig listen, int port) {
+        return Arrays.asList(
+                port,
+                listen.address(),
+                listen.proxyProtocol(),
+                listen.legacyTls(),
+                listen.certificate(),
+                listen.legacyTls() ? listen.publicHost() : null);
     }
 
     private void claim(GameConfig game, String key, boolean tcp, int number) {

@@ -14,7 +14,9 @@ public record StoreConfig(
         @Nullable String url,
         @Nullable String user,
         @Nullable String password,
-        @Setting("8") int connections) {
+        @Setting("8") int connections,
+        @Nullable S3Config s3,
+        @Setting(value = "256MiB", bytes = true, min = 0) long minFreeDisk) {
     public StoreConfig {
         InvalidKey.require(
                 url == null || url.startsWith("jdbc:postgresql:") || url.startsWith("jdbc:sqlite:"),

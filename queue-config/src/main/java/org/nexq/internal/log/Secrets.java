@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
  */
 public final class Secrets {
     private static final String NAME =
-            "(?i:password|passwd|token|ticket|secret|codeword|(?:session|source|pretendo)_?key)";
+            "(?i:password|passwd|token|ticket|secret|codeword|(?:session|source|pretendo|secret)_?key)";
 
     private static final Pattern USER_INFO = Pattern.compile("(://)[^/@\\s]{1,512}(?=@)");
     private static final Pattern QUERY = Pattern.compile("([?&]\\w{0,16}" + NAME + "=)[^&\\s]+");

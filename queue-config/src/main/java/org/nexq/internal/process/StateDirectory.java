@@ -78,6 +78,11 @@ public final class StateDirectory {
         return root.resolve("store/nexq.db");
     }
 
+    /** Returns where the embedded file server keeps a file. The name's first digits spread the files over directories. */
+    public Path file(String game, String name) {
+        return root.resolve("files").resolve(game).resolve(name.substring(0, 3)).resolve(name);
+    }
+
     /** Returns the front's socket, by a path that is short enough to bind and connect to. Ask anew for each use. */
     public Path frontSocket() {
         return socket("front.sock");

@@ -29,9 +29,16 @@ public interface Import {
      * @param table the table that the query reads. Those of its rows that the query leaves out count as obsolete.
      * @param reader throws {@code IllegalArgumentException} with the reason why a row cannot be taken, which is then
      *     listed. So do the row's own methods, for a NULL or a number that does not fit. They read a number up to 2^64
-     *     - 1 as the bits of a {@code long}.
+     *     - 1 as the bits of a {@code long}, and an array of text as a {@code String[]}.
      */
     <T> void copy(String table, String query, Function<Row, T> reader, Writer<T> writer);
+
+    /**
+     * Reads one of the source's files, by its path under the command's {@code --files}.
+     *
+     * @throws IllegalArgumentException with the reason, if there is no such file of that size
+     */
+    byte[] file(String path, int size);
 
     /** From within a writer, lists a row that it cannot take. */
     void reject(String row, String reason);

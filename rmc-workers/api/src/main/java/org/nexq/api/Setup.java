@@ -3,6 +3,7 @@ package org.nexq.api;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.DoubleSupplier;
+import org.nexq.api.store.FileStore;
 import org.nexq.api.store.Migration;
 
 /** Where a plugin declares what it does and what it needs. Valid only during {@link Plugin#setup}. */
@@ -21,6 +22,12 @@ public interface Setup extends Handlers {
 
     /** Declares the steps that make the plugin's tables. Those not yet applied run before any worker of it starts. */
     void migrations(Migration... steps);
+
+    /**
+     * Returns the game's files. Start-up fails unless the config gives them a place, by {@code listen.object-port} or
+     * {@code store.s3}.
+     */
+    FileStore files();
 
     /** Returns whether the server listens on loopback only, so that no other machine can reach it. */
     boolean loopbackOnly();

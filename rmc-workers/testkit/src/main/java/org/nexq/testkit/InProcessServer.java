@@ -39,15 +39,18 @@ import org.nexq.internal.envelope.Event;
 import org.nexq.internal.envelope.FrontQuery;
 import org.nexq.internal.envelope.Operation;
 import org.nexq.internal.envelope.QueryAnswer;
+import org.nexq.internal.files.FileBackend;
 import org.nexq.internal.kerberos.Keys;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.process.FileTrees;
+import org.nexq.internal.process.StateDirectory;
 import org.nexq.internal.router.calls.JobTimes;
 import org.nexq.internal.router.calls.OperationTask;
 import org.nexq.internal.router.sessions.Cluster;
 import org.nexq.internal.router.sessions.History;
 import org.nexq.internal.router.sessions.SingleNode;
 import org.nexq.internal.store.Store;
+import org.nexq.internal.transfer.Transfer;
 import org.nexq.model.Game;
 import org.nexq.model.ResultCode;
 
@@ -55,8 +58,6 @@ import org.nexq.model.ResultCode;
 final class InProcessServer implements FrontLink, JobTimes, History {
     /** Beyond 32 bits, so that a plugin which stores an id too narrowly fails here too. */
     private static final long FIRST_CONNECTION = 1L << 40;
-
-    private static final byte[] SERVER_SECRET = Keys.random(32);
 
     private final List<Plugin> plugins;
     private final Path directory;
@@ -83,9 +84,10 @@ final class InProcessServer implements FrontLink, JobTimes, History {
                 config.hosted().get(0),
                 game,
                 clock.withZone(ZoneOffset.UTC),
+                StateDirectory.at(directory),
                 store,
                 accounts,
-                () -> SERVER_SECRET,
+                () -> StateDirectory.at(directory).serverSecret(null),
                 this,
                 () -> {});
         host = new PluginHost(List.of(), environment, plugin -> true);
@@ -194,6 +196,34 @@ final class InProcessServer implements FrontLink, JobTimes, History {
         } catch (IOException refused) {
             throw new CommandException(String.valueOf(refused.getMessage()));
         }
+    }
+
+    /** Does what the file server would with a URL, but for its expiry, which follows the real clock. */
+    void upload(String url, byte[] contents) {
+        Transfer transfer = transfer(url);
+        Path file = environment.directory().file(transfer.game(), transfer.name());
+        if (transfer.size() != contents.length || Files.exists(file)) {
+            throw new IllegalArgumentException("The URL is spent, or is not for a file of this size.");
+        }
+        try (FileBackend files = FileBackend.of(environment.config(), transfer.game(), environment.directory())) {
+            files.put(transfer.name(), contents);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    byte[] download(String url) {
+        Transfer transfer = transfer(url);
+        try {
+            return Files.readAllBytes(environment.directory().file(transfer.game(), transfer.name()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Transfer transfer(String url) {
+        return Transfer.verify(url, environment.directory().serverSecret(null))
+                .orElseThrow(() -> new IllegalArgumentException("This server has not signed the URL " + url + "."));
     }
 
     List<HistoryLine> history(long pid) {

@@ -46,7 +46,7 @@ import org.nexq.model.Game;
  */
 public final class TestServer implements AfterEachCallback, AutoCloseable {
     private final List<Plugin> plugins;
-    private final List<String> overrides = new ArrayList<>();
+    private final List<String> overrides = new ArrayList<>(List.of("listen.object-port=60003"));
     private final List<Account> accounts = new ArrayList<>();
     private @Nullable Game game;
     private @Nullable InProcessServer running;
@@ -151,6 +151,24 @@ public final class TestServer implements AfterEachCallback, AutoCloseable {
         while (more) {
             more = Boolean.parseBoolean(command(plugin, Operation.Command.ERASE, Long.toUnsignedString(pid)));
         }
+    }
+
+    /**
+     * Sends a file to an upload's URL, as a player would, though with no socket.
+     *
+     * @throws IllegalArgumentException if the file server would refuse it
+     */
+    public void upload(String url, byte[] contents) {
+        running().upload(url, contents);
+    }
+
+    /**
+     * Fetches the file of a download's URL.
+     *
+     * @throws java.io.UncheckedIOException if it has been deleted
+     */
+    public byte[] download(String url) {
+        return running().download(url);
     }
 
     /** Returns a player's history, oldest first. */

@@ -3,12 +3,15 @@ package org.nexq.internal.launcher.data;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.nexq.internal.backup.Backup;
 import org.nexq.internal.config.Config;
 import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.control.Action;
+import org.nexq.internal.files.FileBackend;
 import org.nexq.internal.launcher.process.Installation;
+import org.nexq.internal.process.Failure;
 import org.nexq.internal.store.Store;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -31,10 +34,19 @@ public final class BackupCommand extends DataCommand {
                 .orElse(Stream.concat(Stream.of(GameConfig.DEFAULT), config.games().keySet().stream())
                         .distinct()
                         .toList());
+        AtomicLong missing = new AtomicLong();
+        var files = new Backup.FileSource(each -> FileBackend.of(config, each, dir.existing()), key -> {
+            missing.incrementAndGet();
+            System.err.println("nexq: The file " + key + " is missing.");
+        });
         try (Store store = Store.of(config, dir.existing())) {
-            System.out.println("Wrote " + describe(Backup.write(store, games, file, Installation.version()), config)
-                    + " to " + file + ".");
+            System.out.println(
+                    "Wrote " + describe(Backup.write(store, files, games, file, Installation.version()), config)
+                            + " to " + file + ".");
         }
         server().audit(Action.command(only.orElse(""), "backup " + file.toAbsolutePath()));
+        if (missing.get() > 0) {
+            throw Failure.runtime("The backup lacks " + missing + " of the files that the store has rows for.");
+        }
     }
 }

@@ -37,6 +37,9 @@ abstract class DataCommand extends NexqCommand {
 
     static String describe(Backup.Summary summary, Config config) {
         String games = config.games().isEmpty() ? "" : " of " + String.join(", ", summary.games());
-        return String.format(Locale.ROOT, "%,d rows in %d tables%s", summary.rows(), summary.tables(), games);
+        String files = summary.files() == 0
+                ? ""
+                : String.format(Locale.ROOT, " and %,d %s", summary.files(), summary.files() == 1 ? "file" : "files");
+        return String.format(Locale.ROOT, "%,d rows in %d tables%s%s", summary.rows(), summary.tables(), files, games);
     }
 }

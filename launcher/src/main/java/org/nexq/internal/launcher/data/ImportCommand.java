@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.store.StoreException;
 import org.nexq.internal.backup.NexGoImport;
+import org.nexq.internal.backup.SourceFiles;
 import org.nexq.internal.config.Config;
 import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.control.Action;
@@ -26,7 +27,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "import",
         description = {
-            "Take scores, common data and unique ids from a nex-go server's PostgreSQL.",
+            "Take scores, common data, unique ids and DataStore objects from a nex-go server's PostgreSQL.",
             "The source is only read, and the server may run. What the store has already is kept, so a second run changes nothing."
         },
         footer = {"%nExample:", "  PGPASSWORD=... nexq import postgres://nex@127.0.0.1/puyo --dry-run"})
@@ -37,18 +38,26 @@ public final class ImportCommand extends DataCommand {
     @Option(names = "--dry-run", description = "Say what would be taken, and change nothing.")
     boolean dryRun;
 
+    @Option(
+            names = "--files",
+            paramLabel = "PLACE",
+            description = "Where DataStore's files are: a directory, or https://KEY:SECRET@HOST/BUCKET/PREFIX.")
+    @Nullable
+    String files;
+
     @Override
     protected void run() throws IOException {
         Config config = config();
         GameConfig chosen = game.one(config);
         Path scratch = Files.createTempDirectory("nexq-import-");
-        try (Connection source = SourceDatabase.connect(url);
+        try (SourceFiles sourceFiles = SourceFiles.at(files);
+                Connection source = SourceDatabase.connect(url);
                 LoadedPlugins plugins = open(config, chosen, scratch)) {
             LoadedGame loaded = plugins.games().iterator().next();
-            if (NexGoImport.run(source, loaded.host(), dryRun, new ImportReport(dryRun)) == 0) {
+            if (NexGoImport.run(source, sourceFiles, loaded.host(), dryRun, new ImportReport(dryRun)) == 0) {
                 throw Failure.runtime("The database has no table that this config's plugins import: "
                         + String.join(", ", loaded.pluginNames())
-                        + ". Scores need ranking, and unique ids need utility.");
+                        + ". Scores need ranking, unique ids need utility, and objects need datastore.");
             }
         } catch (SQLException | StoreException e) {
             throw Failure.runtime("Cannot import: " + e.getMessage());

@@ -8,6 +8,7 @@ import java.util.Map;
 import org.nexq.api.store.Migration;
 import org.nexq.internal.backup.Restore;
 import org.nexq.internal.config.Config;
+import org.nexq.internal.files.FileBackend;
 import org.nexq.internal.launcher.process.Installation;
 import org.nexq.internal.log.Printable;
 import org.nexq.internal.process.Failure;
@@ -59,6 +60,7 @@ public final class RestoreCommand extends DataCommand {
                 Store store = Store.of(config, state)) {
             var restore = new Restore(
                     store,
+                    each -> FileBackend.of(config, each, state),
                     migrations,
                     game.among(config.games().keySet()).orElse(null),
                     withoutPlugins,

@@ -15,15 +15,15 @@ public final class ReadyLine {
     public static void print(Config config) {
         var line = new StringBuilder("ready: ");
         int games = config.games().size();
-        line.append(games == 0 ? addresses(config.hosted().get(0)) : games + (games == 1 ? " game" : " games"));
+        line.append(games == 0 ? addresses(config, config.hosted().get(0)) : games + (games == 1 ? " game" : " games"));
         ListenConfig listen = config.listen();
         listen.adminPort().ifPresent(port -> line.append(", dashboard ").append(url("http", listen.adminHost(), port)));
-        config.hosted().forEach(ReadyLine::describe);
+        config.hosted().forEach(game -> describe(config, game));
         Logging.flush();
         System.out.println(line);
     }
 
-    private static String addresses(GameConfig game) {
+    private static String addresses(Config config, GameConfig game) {
         ListenConfig listen = game.listen();
         String host = listen.publicHost();
         var text = new StringBuilder();
@@ -33,19 +33,20 @@ public final class ReadyLine {
             text.append("auth ").append(url("udp", host, listen.authPort()));
             text.append(", secure ").append(url("udp", host, listen.securePort()));
         }
-        String hpp = listen.certificate() == null && !listen.legacyTls() ? "http" : "https";
-        listen.hppPort().ifPresent(port -> text.append(", HPP ").append(url(hpp, host, port)));
+
+        listen.hppPort().ifPresent(port -> text.append(", HPP ").append(listen.httpUrl(port)));
+        config.objectPort(game).ifPresent(port -> text.append(", files ").append(listen.httpUrl(port)));
         return text.toString();
     }
 
     /** Standard output does not reach {@code log.file}, which should say when a server started, and as what. */
-    private static void describe(GameConfig game) {
+    private static void describe(Config config, GameConfig game) {
         Logger log = game.logger("nexq");
         log.info(
                 "Version {} is serving NEX {}{}.",
                 Installation.version(),
                 game.game().nexVersion(),
-                game.isNamed() ? " on " + addresses(game) : "");
+                game.isNamed() ? " on " + addresses(config, game) : "");
         if (game.accounts() == null && game.demo().accounts()) {
             log.info("The config names no accounts, so the demo's can log in: demo and demo2.");
         }

@@ -32,6 +32,13 @@ public final class RestartKeys {
         if (!serving.games().keySet().equals(next.games().keySet())) {
             throw Failure.usage("The config has a change to the list of games, which needs a restart.");
         }
+        for (int i = 0; i < next.hosted().size(); i++) {
+            if (next.objectPort(next.hosted().get(i)).isPresent()
+                    && serving.objectPort(serving.hosted().get(i)).isEmpty()) {
+                throw Failure.usage("The config opens " + next.hosted().get(i).key("listen.object-port")
+                        + " for files, which needs a restart.");
+            }
+        }
         boolean samePools = serving.pools().keySet().equals(next.pools().keySet());
         List<String> keys = ConfigValues.differences(serving, next).stream()
                 .filter(RestartKeys::includes)

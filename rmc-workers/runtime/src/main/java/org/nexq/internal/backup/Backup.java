@@ -16,14 +16,16 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.SortedMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.nexq.api.store.SqlDialect;
 import org.nexq.api.store.StoreException;
 import org.nexq.internal.control.ControlProtocol;
+import org.nexq.internal.files.FileBackend;
+import org.nexq.internal.files.FileTable;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.process.FileTrees;
 import org.nexq.internal.store.Store;
@@ -34,28 +36,41 @@ public final class Backup {
     private static final int FETCH_ROWS = 2000;
 
     /** What a backup holds, or a restore has put in. */
-    public record Summary(List<String> games, int tables, long rows) {
+    public record Summary(List<String> games, int tables, long rows, long files) {
         static Summary of(List<Manifest.Part> parts) {
             List<Manifest.Table> tables =
                     parts.stream().flatMap(part -> part.tables().stream()).toList();
             return new Summary(
                     parts.stream().map(Manifest.Part::game).toList(),
                     tables.size(),
-                    tables.stream().mapToLong(Manifest.Table::rows).sum());
+                    tables.stream().mapToLong(Manifest.Table::rows).sum(),
+                    parts.stream()
+                            .mapToLong(part ->
+                                    part.files() == null ? 0 : part.files().count())
+                            .sum());
         }
     }
 
+    /**
+     * Where the games' files are.
+     *
+     * @param onMissing gets the key of each file that has a row and is not there
+     */
+    public record FileSource(Function<String, FileBackend> ofGame, Consumer<String> onMissing) {}
+
     private final SqlDialect dialect;
+    private final FileSource source;
     private final ZipOutputStream zip;
     private final List<Manifest.Part> parts = new ArrayList<>();
 
-    private Backup(SqlDialect dialect, ZipOutputStream zip) {
+    private Backup(SqlDialect dialect, ZipOutputStream zip, FileSource source) {
+        this.source = source;
         this.dialect = dialect;
         this.zip = zip;
     }
 
     /** The file appears whole or not at all, with mode 0600. {@code games} are stored names. */
-    public static Summary write(Store store, List<String> games, Path file, String release) {
+    public static Summary write(Store store, FileSource source, List<String> games, Path file, String release) {
         if (Files.exists(file)
                 && !(Files.isRegularFile(file) && (file.toFile().length() == 0 || BackupFile.isBackup(file)))) {
             throw Failure.usage(file + " exists and is no NexQ backup; choose another name.");
@@ -67,7 +82,7 @@ public final class Backup {
             try (FileOutputStream out = new FileOutputStream(partial.toFile());
                     ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(out, 1 << 16))) {
                 zip.setLevel(Deflater.BEST_SPEED);
-                summary = new Backup(store.dialect(), zip).addAll(store, games, release);
+                summary = new Backup(store.dialect(), zip, source).addAll(store, games, release);
                 zip.finish();
                 zip.flush();
                 out.getFD().sync();
@@ -87,13 +102,7 @@ public final class Backup {
         for (String game : games) {
             StoreAccess access = new StoreAccess(store.of(game));
             if (access.exists()) {
-                try (Connection connection = access.connect()) {
-                    connection.setAutoCommit(false);
-                    if (dialect == SqlDialect.POSTGRESQL) {
-                        connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
-                    }
-                    add(game, new Catalog(connection, dialect));
-                }
+                add(game, access);
             }
         }
         if (parts.stream().allMatch(part -> part.tables().isEmpty())) {
@@ -106,8 +115,44 @@ public final class Backup {
         return Summary.of(parts);
     }
 
-    private void add(String game, Catalog catalog) throws SQLException, IOException {
-        Map<String, SortedMap<Integer, Integer>> migrations = catalog.migrations();
+    @SuppressWarnings("try") // The hold is only held.
+    private void add(String game, StoreAccess access) throws SQLException, IOException {
+        boolean hasFiles;
+        try (Connection connection = access.connect()) {
+            hasFiles = new Catalog(connection, dialect).dataTables().contains(FileTable.NAME);
+        }
+        try (FileHold hold = hasFiles ? new FileHold(access.store()) : null;
+                KeyList keys = new KeyList()) {
+            Manifest.Part part;
+            try (Connection connection = access.connect()) {
+                connection.setAutoCommit(false);
+                if (dialect == SqlDialect.POSTGRESQL) {
+                    connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+                }
+                Catalog catalog = new Catalog(connection, dialect);
+                part = new Manifest.Part(
+                        game, catalog.migrations(), addTables(game, catalog), catalog.sequences(), null);
+                if (hasFiles) {
+                    keys.fill(connection, "SELECT file_key FROM nexq_files WHERE state = 'KEPT'");
+                }
+            }
+            parts.add(
+                    hasFiles
+                            ? new Manifest.Part(
+                                    game, part.migrations(), part.tables(), part.sequences(), addFiles(game, keys))
+                            : part);
+        }
+    }
+
+    private Manifest.StoredFiles addFiles(String game, KeyList keys) throws SQLException, IOException {
+        String entry = game + "/files";
+        zip.putNextEntry(new ZipEntry(entry));
+        try (FileBackend files = source.ofGame().apply(game)) {
+            return new Manifest.StoredFiles(entry, FileEntry.write(keys, files, zip, source.onMissing()));
+        }
+    }
+
+    private List<Manifest.Table> addTables(String game, Catalog catalog) throws SQLException, IOException {
         List<Manifest.Table> tables = new ArrayList<>();
         for (String table : catalog.dataTables()) {
             List<Manifest.Column> columns = catalog.columns(table);
@@ -120,6 +165,6 @@ public final class Backup {
                 tables.add(new Manifest.Table(table, columns, entry, JsonRows.write(rows, columns, dialect, zip)));
             }
         }
-        parts.add(new Manifest.Part(game, migrations, tables, catalog.sequences()));
+        return tables;
     }
 }

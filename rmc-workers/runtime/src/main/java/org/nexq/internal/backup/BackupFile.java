@@ -37,6 +37,9 @@ final class BackupFile implements Closeable {
             for (Manifest.Table table : part.tables()) {
                 verify(table.entry());
             }
+            if (part.files() != null) {
+                verify(part.files().entry());
+            }
         }
     }
 

@@ -13,13 +13,19 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.nexq.api.store.SqlDialect;
+import org.nexq.internal.files.FileTable;
 import org.nexq.internal.store.StoreAccess;
 
 /** The tables of a SQLite file, or of a connection's current PostgreSQL schema. */
 record Catalog(Connection connection, SqlDialect dialect) {
     /** They describe running processes, and would mislead the next ones. */
-    private static final Set<String> TRANSIENT =
-            Set.of("nexq_owner", "nexq_outbox", "nexq_leases", "nexq_jobs", StoreAccess.HISTORY + "nexq_jobs");
+    private static final Set<String> TRANSIENT = Set.of(
+            "nexq_owner",
+            "nexq_outbox",
+            "nexq_leases",
+            "nexq_jobs",
+            FileTable.HOLDS,
+            StoreAccess.HISTORY + "nexq_jobs");
 
     static final String IN_SCHEMA = "(SELECT oid FROM pg_namespace WHERE nspname = current_schema())";
 

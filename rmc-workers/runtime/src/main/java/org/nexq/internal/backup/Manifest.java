@@ -23,12 +23,17 @@ record Manifest(String format, int version, String nexq, String time, SqlDialect
      *
      * @param migrations for each history of migrations, the checksum of each step that has run
      * @param sequences the last value of each PostgreSQL sequence that belongs to no column
+     * @param files null if the game keeps none
      */
     record Part(
             String game,
             Map<String, SortedMap<Integer, Integer>> migrations,
             List<Table> tables,
-            Map<String, Long> sequences) {}
+            Map<String, Long> sequences,
+            @Nullable StoredFiles files) {}
+
+    /** {@code entry} names a {@link FileEntry}. */
+    record StoredFiles(String entry, long count) {}
 
     /** {@code entry} names the archive's entry with the rows. */
     record Table(String name, List<Column> columns, String entry, long rows) {}

@@ -35,6 +35,7 @@ public final class NexGoImport implements Import {
     }
 
     private final Catalog source;
+    private final SourceFiles files;
     private final PluginHost host;
     private final boolean dryRun;
     private final Report report;
@@ -43,20 +44,21 @@ public final class NexGoImport implements Import {
     private long added;
     private long rejected;
 
-    private NexGoImport(Connection source, PluginHost host, boolean dryRun, Report report) {
+    private NexGoImport(Connection source, SourceFiles files, PluginHost host, boolean dryRun, Report report) {
         this.source = new Catalog(source, SqlDialect.POSTGRESQL);
+        this.files = files;
         this.host = host;
         this.dryRun = dryRun;
         this.report = report;
     }
 
     /** Returns how many tables the plugins have read. */
-    public static int run(Connection source, PluginHost host, boolean dryRun, Report report) {
+    public static int run(Connection source, SourceFiles files, PluginHost host, boolean dryRun, Report report) {
         try {
             source.setAutoCommit(false);
             source.setReadOnly(true);
             source.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
-            NexGoImport run = new NexGoImport(source, host, dryRun, report);
+            NexGoImport run = new NexGoImport(source, files, host, dryRun, report);
             host.runImporters(run);
             return run.tables;
         } catch (Failure e) {
@@ -118,6 +120,11 @@ public final class NexGoImport implements Import {
         } catch (Exception e) {
             throw stopped(e);
         }
+    }
+
+    @Override
+    public byte[] file(String path, int size) {
+        return files.read(path, size);
     }
 
     @Override

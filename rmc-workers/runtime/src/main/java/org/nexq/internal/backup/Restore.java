@@ -3,6 +3,7 @@ package org.nexq.internal.backup;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,8 @@ import org.nexq.api.store.Migration;
 import org.nexq.api.store.SqlDialect;
 import org.nexq.api.store.StoreException;
 import org.nexq.internal.config.GameConfig;
+import org.nexq.internal.files.FileBackend;
+import org.nexq.internal.files.FileTable;
 import org.nexq.internal.moderation.ServerSchema;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.store.Store;
@@ -30,6 +34,7 @@ import org.nexq.internal.store.StoreAccess;
  * Fills a store from a backup. The tables are made by the plugins' own migrations, as far as those had run, so the
  * backup may come from either database and from an older schema.
  *
+ * @param files where each game's files go
  * @param plugins the migrations of each plugin, for each game by its stored name
  * @param onlyGame the one game to restore, or null for all
  * @param withoutPlugins plugins that the backup has and the config need not run
@@ -38,6 +43,7 @@ import org.nexq.internal.store.StoreAccess;
  */
 public record Restore(
         Store store,
+        Function<String, FileBackend> files,
         Map<String, Map<String, List<Migration>>> plugins,
         @Nullable String onlyGame,
         List<String> withoutPlugins,
@@ -61,7 +67,10 @@ public record Restore(
                 requireUnused();
                 requireMayReplace(plans, target);
                 for (Plan plan : plans) {
-                    fill(plan, backup, target);
+                    try (KeyList replaced = new KeyList()) {
+                        listFiles(plan, replaced);
+                        restoreFiles(plan, backup, fill(plan, backup, target), replaced);
+                    }
                 }
                 target.commit();
             }
@@ -81,7 +90,8 @@ public record Restore(
             throw Failure.usage("The backup has the game " + part.game()
                     + ", which the config lacks; add it, or restore one game at a time with --game.");
         }
-        Map<String, List<Migration>> known = new LinkedHashMap<>(Map.of(ServerSchema.NAME, ServerSchema.STEPS));
+        Map<String, List<Migration>> known = new LinkedHashMap<>(
+                Map.of(ServerSchema.NAME, ServerSchema.STEPS, FileTable.MIGRATIONS, FileTable.STEPS));
         known.putAll(plugins.getOrDefault(part.game(), Map.of()));
         Map<String, SortedMap<Integer, Integer>> unclaimed = new TreeMap<>(part.migrations());
         Map<String, List<Migration>> steps = new LinkedHashMap<>();
@@ -160,7 +170,33 @@ public record Restore(
         }
     }
 
-    private void fill(Plan plan, BackupFile backup, RestoreTarget target) throws SQLException, IOException {
+    private void listFiles(Plan plan, KeyList names) throws IOException {
+        try {
+            if (plan.part.files() != null && plan.target.exists()) {
+                try (Connection connection = plan.target.connect()) {
+                    names.fill(connection, "SELECT name FROM nexq_files");
+                }
+            }
+        } catch (SQLException e) {
+            // A store that has no such table, or cannot be read, names no files.
+        }
+    }
+
+    /** The bytes are there before their rows commit. Files that only the replaced store had are left to the clean-up. */
+    private void restoreFiles(Plan plan, BackupFile backup, Catalog catalog, KeyList replaced)
+            throws SQLException, IOException {
+        Manifest.StoredFiles stored = plan.part.files();
+        if (stored != null) {
+            try (FileBackend backend = files.apply(plan.part.game());
+                    InputStream in = backup.open(stored.entry())) {
+                FileEntry.restore(in, stored.count(), backend);
+            }
+            replaced.forEach(name -> catalog.execute(
+                    "INSERT INTO nexq_files VALUES (?, 'DELETED', NULL, 0, 0) ON CONFLICT DO NOTHING", name));
+        }
+    }
+
+    private Catalog fill(Plan plan, BackupFile backup, RestoreTarget target) throws SQLException, IOException {
         Catalog catalog = target.begin(plan.target);
         plan.steps.forEach((plugin, steps) -> plan.target.migrate(catalog.connection(), plugin, steps));
         List<String> resume = target.suspendRules(catalog);
@@ -192,6 +228,7 @@ public record Restore(
             }
         }
         catalog.executeAll(resume);
+        return catalog;
     }
 
     private static String plainTable(Manifest.Table table) {

@@ -14,7 +14,10 @@ record SourceRow(ResultSet rows) implements Row {
     @Override
     public <T> @Nullable T get(String column, Class<T> type) {
         try {
-            if (type != Long.class && type != Integer.class) {
+            if (type == String[].class) {
+                java.sql.Array array = rows.getArray(column);
+                return array == null ? null : type.cast(array.getArray());
+            } else if (type != Long.class && type != Integer.class) {
                 return type == byte[].class ? type.cast(rows.getBytes(column)) : rows.getObject(column, type);
             }
             String text = rows.getString(column);

@@ -124,6 +124,7 @@ public final class LoadedPlugins implements AutoCloseable {
     @Override
     public void close() {
         try (stock) {
+            hosts.forEach(PluginHost::closeFiles);
             store.close();
         } finally {
             opened.forEach(PluginJars::close);
@@ -140,6 +141,7 @@ public final class LoadedPlugins implements AutoCloseable {
                 game,
                 game.game(),
                 Clock.systemUTC(),
+                directory,
                 own,
                 accounts(loads ? options.accountsDir() : null, game),
                 () -> directory.serverSecret(cluster == null ? null : cluster.secretFile()),

@@ -21,6 +21,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.nexq.api.store.Migration;
 import org.nexq.api.store.Sql;
 import org.nexq.api.store.SqlDialect;
+import org.nexq.internal.config.Config;
+import org.nexq.internal.files.FileBackend;
+import org.nexq.internal.process.StateDirectory;
 import org.nexq.internal.store.Store;
 import org.nexq.internal.store.Transaction;
 import org.nexq.testsupport.TemporaryPostgres;
@@ -120,10 +123,14 @@ class BackupTest {
                 .toList();
     }
 
+    private FileBackend files(String game) {
+        return FileBackend.of(Config.of(), game, StateDirectory.at(directory));
+    }
+
     private Path backUp(String url) {
         Path file = directory.resolve("backup.zip");
         try (Store store = open(url)) {
-            Backup.write(store, GAMES, file, "9.9.9");
+            Backup.write(store, new Backup.FileSource(this::files, notes::add), GAMES, file, "9.9.9");
         }
         return file;
     }
@@ -131,7 +138,14 @@ class BackupTest {
     private void restore(Path file, String url, boolean replaces, List<String> without, Migration... steps) {
         Map<String, List<Migration>> plugins = steps.length == 0 ? Map.of() : Map.of("my-plugin", List.of(steps));
         try (Store store = open(url)) {
-            new Restore(store, Map.of("default", plugins, "red", plugins), null, without, replaces, notes::add)
+            new Restore(
+                            store,
+                            this::files,
+                            Map.of("default", plugins, "red", plugins),
+                            null,
+                            without,
+                            replaces,
+                            notes::add)
                     .from(file);
         }
     }

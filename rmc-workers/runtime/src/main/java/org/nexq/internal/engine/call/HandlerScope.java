@@ -57,6 +57,12 @@ public final class HandlerScope {
         return CURRENT.get();
     }
 
+    /** The player whose handler this thread is running, or 0. */
+    public static long currentPid() {
+        HandlerScope scope = current();
+        return scope == null ? 0 : scope.pid;
+    }
+
     public static Logging.@Nullable Context logContext() {
         HandlerScope scope = current();
         return scope == null || (scope.handler.isEmpty() && scope.game.isEmpty())

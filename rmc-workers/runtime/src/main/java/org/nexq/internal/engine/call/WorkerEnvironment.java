@@ -6,6 +6,7 @@ import java.util.function.Supplier;
 import org.nexq.api.Accounts;
 import org.nexq.internal.config.Config;
 import org.nexq.internal.config.GameConfig;
+import org.nexq.internal.process.StateDirectory;
 import org.nexq.internal.store.Store;
 import org.nexq.model.Game;
 
@@ -20,6 +21,7 @@ public record WorkerEnvironment(
         GameConfig gameConfig,
         Game game,
         Clock clock,
+        StateDirectory directory,
         Store store,
         Accounts accounts,
         Supplier<byte[]> serverSecret,

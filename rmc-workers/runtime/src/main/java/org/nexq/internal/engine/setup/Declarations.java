@@ -26,6 +26,8 @@ import org.nexq.internal.engine.call.MethodSignature;
 import org.nexq.internal.engine.call.RestartableRun;
 import org.nexq.internal.envelope.Event;
 import org.nexq.internal.envelope.Operation;
+import org.nexq.internal.files.FileTable;
+import org.nexq.internal.files.GameFiles;
 import org.nexq.internal.loader.StockPlugins;
 import org.nexq.internal.process.Failure;
 
@@ -52,6 +54,10 @@ final class Declarations {
     final List<Task> stopTasks = new ArrayList<>();
     final List<PluginDependency> dependencies = new ArrayList<>();
     final PluginMetrics metrics;
+
+    /** Null unless it keeps files. */
+    @Nullable
+    GameFiles files;
 
     /** Takes other plugins' methods away: one, or with a null {@code method} all of a protocol. */
     record Removal(String plugin, int protocol, @Nullable Integer method) {
@@ -84,6 +90,16 @@ final class Declarations {
         stock = StockPlugins.isStock(plugin);
 
         metrics = new PluginMetrics(name);
+    }
+
+    /** The steps that its tables need, by the names of their histories. */
+    Map<String, List<Migration>> migrations() {
+        Map<String, List<Migration>> all = new LinkedHashMap<>();
+        if (files != null) {
+            all.put(FileTable.MIGRATIONS, FileTable.STEPS);
+        }
+        all.put(name, migrations);
+        return all;
     }
 
     /** Whether other plugins' handlers run this one's code, which therefore starts in every pool. */

@@ -35,6 +35,7 @@ import org.nexq.internal.engine.call.WorkerEnvironment;
 import org.nexq.internal.envelope.CallEnvelope;
 import org.nexq.internal.envelope.Event;
 import org.nexq.internal.envelope.Operation;
+import org.nexq.internal.files.GameFiles;
 import org.nexq.internal.loader.StockPlugins;
 import org.nexq.internal.log.Logging;
 import org.nexq.internal.process.Failure;
@@ -114,7 +115,7 @@ public final class PluginHost implements HandlerTable {
     public void migrate() {
         present().forEach(plugin -> {
             try {
-                services.environment().store().migrate(plugin.name, plugin.migrations);
+                plugin.migrations().forEach(services.environment().store()::migrate);
             } catch (StoreException e) {
                 throw new Failure(Failure.RUNTIME, String.valueOf(e.getMessage()), e);
             }
@@ -124,7 +125,7 @@ public final class PluginHost implements HandlerTable {
     /** The migrations of every pool's plugins, by plugin. */
     public Map<String, List<Migration>> migrations() {
         Map<String, List<Migration>> migrations = new LinkedHashMap<>();
-        plugins.forEach((name, plugin) -> migrations.put(name, plugin.migrations));
+        plugins.values().forEach(plugin -> migrations.putAll(plugin.migrations()));
         migrations.values().removeIf(List::isEmpty);
         return migrations;
     }
@@ -163,6 +164,11 @@ public final class PluginHost implements HandlerTable {
                 }
             }
         }
+    }
+
+    /** Ends the connections to the file store. */
+    public void closeFiles() {
+        plugins.values().forEach(plugin -> Optional.ofNullable(plugin.files).ifPresent(GameFiles::close));
     }
 
     /** Deletes the results that this worker stored with its commits. The front must have read them all. */

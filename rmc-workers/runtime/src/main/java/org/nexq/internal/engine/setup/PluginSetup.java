@@ -4,7 +4,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.DoubleSupplier;
+import org.jspecify.annotations.Nullable;
 import org.nexq.api.Context;
 import org.nexq.api.Counter;
 import org.nexq.api.Dependency;
@@ -18,6 +21,7 @@ import org.nexq.api.RateLimit;
 import org.nexq.api.Setup;
 import org.nexq.api.SetupException;
 import org.nexq.api.Task;
+import org.nexq.api.store.FileStore;
 import org.nexq.api.store.Migration;
 import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.engine.call.FrontRateLimit;
@@ -25,6 +29,9 @@ import org.nexq.internal.engine.call.MethodSignature;
 import org.nexq.internal.engine.call.PluginContext;
 import org.nexq.internal.engine.call.PluginServices;
 import org.nexq.internal.engine.call.PushProxy;
+import org.nexq.internal.files.FileCleanup;
+import org.nexq.internal.files.FileWatch;
+import org.nexq.internal.files.GameFiles;
 import org.nexq.model.Codec;
 
 /** The {@link Setup} of one plugin. */
@@ -67,6 +74,25 @@ final class PluginSetup extends PluginHandlers implements Setup {
     @Override
     public void migrations(Migration... steps) {
         declare().migrations.addAll(List.of(steps));
+    }
+
+    @Override
+    public FileStore files() {
+        GameFiles files = declare().files;
+        if (files == null) {
+            files = new GameFiles(services.environment(), context);
+            declare().files = files;
+            maintain(files);
+        }
+        return files;
+    }
+
+    private void maintain(GameFiles files) {
+        every(FileCleanup.PERIOD, "nexq.files", files::cleanUp);
+        Dependency dependency = dependency("the file store");
+        var watch = new AtomicReference<@Nullable FileWatch>();
+        onStart(() -> watch.set(files.watch(dependency)));
+        onStop(() -> Optional.ofNullable(watch.get()).ifPresent(FileWatch::close));
     }
 
     @Override

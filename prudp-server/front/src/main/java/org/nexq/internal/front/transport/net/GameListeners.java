@@ -1,5 +1,6 @@
 package org.nexq.internal.front.transport.net;
 
+import io.netty.channel.ChannelHandler;
 import io.netty.channel.IoEventLoop;
 import io.netty.handler.ssl.SslContext;
 import java.io.IOException;
@@ -100,7 +101,7 @@ public final class GameListeners {
         udpSockets.forEach(UdpSocket::close);
     }
 
-    void bind(StateDirectory directory, Consumer<HppExchange> hppListener) {
+    void bind(StateDirectory directory, byte[] serverSecret, Consumer<HppExchange> hppListener) {
         if (game.game().dialect().version() == Dialect.Version.LITE) {
             bindLite(directory);
         } else {
@@ -109,6 +110,11 @@ public final class GameListeners {
             warnOfSmallBuffer(udpSockets.get(0).receiveBufferBytes());
         }
         listen.hppPort().ifPresent(port -> bindHpp(port, directory, hppListener));
+        config.objectPort(game).ifPresent(port -> {
+            if (network.claimForFiles(address(port))) {
+                bindFiles(port, directory, network.fileServer(directory, serverSecret));
+            }
+        });
         listen.healthPort().ifPresent(port -> {
             UdpSocket socket = bindUdp("health-port", port, SMALL_BUFFER_BYTES);
             socket.start(new HealthEcho(socket, faults));
@@ -133,8 +139,22 @@ public final class GameListeners {
             throw Failure.usage("listen.hpp-port needs a game.access-key in hexadecimal, as HPP signs with its bytes.");
         }
         Consumer<HppExchange> toLoop = exchange -> loop.execute(() -> listener.accept(exchange));
-        SslContext tls = listen.certificate() != null || listen.legacyTls() ? tls(directory) : null;
+        SslContext tls = listen.isHttps() ? tls(directory) : null;
         bindTcp("hpp-port", port, tls, () -> new HppSocket(limits, faults, key, socketBuffers, toLoop));
+    }
+
+    /** Its sockets are counted apart, so that transfers keep nobody from logging in. */
+    private void bindFiles(int port, StateDirectory directory, FileServer files) {
+        var listeners =
+                new TcpListeners(transport, files.threads, limits, SharedLimit.alone(), listen.proxyProtocol(), faults);
+        try {
+            listeners.bind(
+                    address(port),
+                    listen.isHttps() ? tls(directory) : null,
+                    () -> new FileSocket(files, limits, faults));
+        } catch (IOException e) {
+            throw cannotListen("TCP", "object-port", port, e);
+        }
     }
 
     private SslContext tls(StateDirectory directory) {
@@ -161,7 +181,7 @@ public final class GameListeners {
         }
     }
 
-    private void bindTcp(String key, int port, @Nullable SslContext tls, Supplier<HttpSocket> handlers) {
+    private void bindTcp(String key, int port, @Nullable SslContext tls, Supplier<ChannelHandler> handlers) {
         if (tcp == null) {
             tcp = new TcpListeners(
                     transport, network.tcpThreads(), limits, parts.sockets(), listen.proxyProtocol(), faults);

@@ -7,11 +7,14 @@ import io.netty.channel.ManualIoEventLoop;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.ServerChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +40,9 @@ public final class Network implements AutoCloseable {
     private final ManualIoEventLoop loop;
     private final List<GameListeners.Parts> parts = new ArrayList<>();
     private final List<GameListeners> games = new ArrayList<>();
+    private final Set<InetSocketAddress> fileAddresses = new HashSet<>();
     private @Nullable EventLoopGroup tcpThreads;
+    private @Nullable FileServer fileServer;
 
     public Network(Config config) {
         this.config = config;
@@ -69,7 +74,7 @@ public final class Network implements AutoCloseable {
             Consumer<HppExchange> hppListener) {
         var listeners = new GameListeners(this, config, game, parts.get(games.size()), serverSecret, listener);
         games.add(listeners);
-        listeners.bind(directory, hppListener);
+        listeners.bind(directory, serverSecret, hppListener);
         return listeners;
     }
 
@@ -128,6 +133,9 @@ public final class Network implements AutoCloseable {
         if (tcpThreads != null) {
             tcpThreads.shutdownGracefully(0, 2, TimeUnit.SECONDS).awaitUninterruptibly();
         }
+        if (fileServer != null) {
+            fileServer.close();
+        }
         games.forEach(GameListeners::close);
         loop.shutdownGracefully(0, 0, TimeUnit.SECONDS);
         while (!loop.isTerminated()) {
@@ -138,11 +146,31 @@ public final class Network implements AutoCloseable {
     /** TCP has threads of its own, so that TLS never holds up the loop. */
     EventLoopGroup tcpThreads() {
         if (tcpThreads == null) {
-            int count =
-                    Math.max(1, Math.min(MAX_TCP_THREADS, Runtime.getRuntime().availableProcessors() / 2));
+
             tcpThreads = new MultiThreadIoEventLoopGroup(
-                    count, new DefaultThreadFactory("tcp", true), transport.ioHandlers());
+                    tcpThreadCount(), new DefaultThreadFactory("tcp", true), transport.ioHandlers());
         }
         return tcpThreads;
+    }
+
+    /** Whether no other game serves files at this address yet. The first serves those of all. */
+    boolean claimForFiles(InetSocketAddress address) {
+        return fileAddresses.add(address);
+    }
+
+    FileServer fileServer(StateDirectory directory, byte[] serverSecret) {
+        if (fileServer == null) {
+            fileServer = new FileServer(
+                    transport,
+                    tcpThreadCount(),
+                    directory,
+                    serverSecret,
+                    config.store().minFreeDisk());
+        }
+        return fileServer;
+    }
+
+    private static int tcpThreadCount() {
+        return Math.max(1, Math.min(MAX_TCP_THREADS, Runtime.getRuntime().availableProcessors() / 2));
     }
 }

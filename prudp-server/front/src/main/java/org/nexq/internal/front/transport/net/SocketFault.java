@@ -10,7 +10,7 @@ enum SocketFault {
     TOO_MANY_SOCKETS_FROM_ADDRESS,
     HANDSHAKE_TIMEOUT,
     IDLE,
-    /** A WebSocket frame stayed unfinished for too long. */
+    /** A WebSocket frame or a file transfer stayed unfinished for too long. */
     MESSAGE_TIMEOUT,
     BAD_PROXY_HEADER,
     BAD_TLS,
@@ -22,5 +22,10 @@ enum SocketFault {
     BAD_HPP_SIGNATURE,
     BAD_WEBSOCKET,
     WEBSOCKET_FRAME_TOO_LARGE,
-    SLOW_READER
+    SLOW_READER,
+    /** A file's URL was not signed, or was expired or spent, or the file is gone. */
+    BAD_FILE_URL,
+    BAD_UPLOAD,
+    TOO_MANY_TRANSFERS,
+    DISK_FULL
 }

@@ -4,6 +4,7 @@ import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
@@ -52,7 +53,8 @@ final class TcpListeners {
     }
 
     /** Listens, and ends each admitted socket's pipeline with a handler of its own. */
-    void bind(InetSocketAddress address, @Nullable SslContext tls, Supplier<HttpSocket> handlers) throws IOException {
+    void bind(InetSocketAddress address, @Nullable SslContext tls, Supplier<ChannelHandler> handlers)
+            throws IOException {
         ChannelFactory<ServerChannel> listener = () -> transport.newTcpServer(address);
         ChannelFuture bound = new ServerBootstrap()
                 .group(threads)
@@ -81,7 +83,7 @@ final class TcpListeners {
         listeners.forEach(Channel::close);
     }
 
-    private void accept(Channel channel, @Nullable SslContext tls, Supplier<HttpSocket> handlers) {
+    private void accept(Channel channel, @Nullable SslContext tls, Supplier<ChannelHandler> handlers) {
         if (!(channel.remoteAddress() instanceof InetSocketAddress remote)
                 || !limiter.admit(channel)
                 || (!proxied && !limiter.admitFrom(channel, remote))) {

@@ -1,0 +1,39 @@
+package org.nexq.internal.files;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.nexq.api.store.FileStore;
+import org.nexq.internal.config.Config;
+import org.nexq.internal.config.S3Config;
+import org.nexq.internal.process.StateDirectory;
+
+/** Where one game's files are. The key of a file begins with the name of its upload. */
+public sealed interface FileBackend extends AutoCloseable permits EmbeddedFiles, S3Files {
+    /** It opens nothing yet. {@code game} is a stored name. */
+    static FileBackend of(Config config, String game, StateDirectory directory) {
+        S3Config s3 = config.store().s3();
+        return s3 == null ? new EmbeddedFiles(config, game, directory) : new S3Files(s3, game + "/");
+    }
+
+    FileStore.Upload signUpload(String name, int size, long pid, Duration validity) throws IOException;
+
+    String signDownload(String key, long pid, Duration validity) throws IOException;
+
+    /** Returns a key under which an upload is out of its form's reach, if it has arrived with that size. */
+    Optional<String> receive(String name, int size) throws IOException;
+
+    /** The file appears whole or not at all. */
+    void put(String key, byte[] contents) throws IOException;
+
+    Optional<byte[]> get(String key) throws IOException;
+
+    /** Returns the keys of all that an upload has left. */
+    List<String> list(String name) throws IOException;
+
+    void delete(String key) throws IOException;
+
+    @Override
+    void close();
+}
