@@ -92,6 +92,16 @@ async def test_an_import_gives_the_sources_boards_and_a_second_changes_nothing(t
         await assert_boards_match(server, postgres, source)
 
 
+def test_an_import_takes_the_best_score_in_the_configs_order(tmp_path, postgres):
+    source = source_database(postgres, "dr-luigi", 0)
+    columns = "owner_pid, category, score, order_by, update_mode"
+    postgres.sql(source, f"INSERT INTO rankings ({columns}) VALUES (1001, 1, 50, 0, 0), (1001, 1, 90, 0, 0)")
+    server = new_server(tmp_path, {"settings.ranking.orders": {1: "descending"}})
+    server.offline("import", source)
+    with contextlib.closing(sqlite3.connect(server.state / "store/nexq.db")) as database:
+        assert database.execute("SELECT score FROM ranking_scores").fetchall() == [(90,)]
+
+
 async def test_an_import_beside_players_lists_what_it_cannot_take(start, postgres, store):
     source = source_database(postgres, "dr-luigi", 0)
     postgres.sql(

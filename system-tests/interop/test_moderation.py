@@ -119,6 +119,14 @@ async def test_a_ban_can_be_for_one_game_and_expire(games):
     await may_log_in(red, pid)
 
 
+async def test_a_ban_in_one_game_is_refused_under_a_ban_in_all(games):
+    red, _ = games
+    pid = red.new_pid()
+    await red.nexq("ban", pid)
+    assert "banned in all games" in (await red.nexq("ban", pid, "--game", "red", "--for", "1s", check=False)).stderr
+    await red.nexq("unban", pid)
+
+
 async def test_maintenance_refuses_logins_and_keeps_those_who_are_on(games):
     red, blue = games
     staying, late = red.new_pid(), red.new_pid()
@@ -166,6 +174,10 @@ async def test_one_players_flood_is_left_out_of_the_history_and_flagged(games):
     async with player(red) as flooder:
         for _ in range(560):
             await Lobbies(flooder).auto_match(6)
+        async with player(red) as victim:
+            await Lobbies(victim).auto_match(6)
+    met = [each for each in await lines(red, "player", "history", victim.pid) if each["type"] == "joined"]
+    assert met[0]["participants"] == [flooder.pid]
     history = await lines(red, "player", "history", flooder.pid)
     assert len(history) < 1100
     assert [each["type"] for each in history].count("suppressed") == 1

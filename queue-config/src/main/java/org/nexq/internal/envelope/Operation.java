@@ -66,4 +66,8 @@ public sealed interface Operation {
     /** Deletes a part of a player's history, and gets whether more remains. */
     @Tag(8)
     record EraseHistory(String game, long pid) implements Operation {}
+
+    /** Gets the plugins that have tables in a game, apart from those given. */
+    @Tag(9)
+    record ListOtherPlugins(String game, List<String> known) implements Operation {}
 }

@@ -111,6 +111,7 @@ class EnvelopeLayoutTest {
                 "06 01 01 0167 02 0174 03 016f 01 016b 0176");
         is(new Operation.ReadHistory("g", 1, 2, 3, 4), "07 0167 01 02 03 04");
         is(new Operation.EraseHistory("g", 1), "08 0167 01");
+        is(new Operation.ListOtherPlugins("g", List.of("p")), "09 0167 01 0170");
         is(new AccessList(1, List.of(new AccessList.Ban("g", 2, 3)), List.of("g")), "01 01 0167 02 03 01 0167");
         is(new Effect.AddHistory(1, "t", Map.of()), "06 01 0174 00");
         is(new Effect.Announce(LobbyEvent.Kind.EJECTED, 1, 2), "07 03 01 02");

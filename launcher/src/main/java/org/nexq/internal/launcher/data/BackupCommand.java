@@ -1,6 +1,8 @@
 package org.nexq.internal.launcher.data;
 
+import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
@@ -11,8 +13,10 @@ import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.control.Action;
 import org.nexq.internal.files.FileBackend;
 import org.nexq.internal.launcher.process.Installation;
+import org.nexq.internal.log.Printable;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.store.Store;
+import org.nexq.internal.store.StoreAccess;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -27,7 +31,7 @@ public final class BackupCommand extends DataCommand {
     Path file = Path.of("");
 
     @Override
-    protected void run() {
+    protected void run() throws IOException {
         Config config = config();
         Optional<String> only = game.among(config.games().keySet());
         List<String> games = only.map(List::of)
@@ -43,6 +47,14 @@ public final class BackupCommand extends DataCommand {
             System.out.println(
                     "Wrote " + describe(Backup.write(store, files, games, file, Installation.version()), config)
                             + " to " + file + ".");
+            for (String other : only.isPresent() ? List.<String>of() : new StoreAccess(store).games()) {
+                if (!games.contains(other)) {
+                    System.err.println("nexq: The store also has the game " + Printable.of(other)
+                            + ", which the config lacks, so it is left out.");
+                }
+            }
+        } catch (SQLException e) {
+            throw Failure.runtime("Cannot list the store's games: " + e.getMessage());
         }
         server().audit(Action.command(only.orElse(""), "backup " + file.toAbsolutePath()));
         if (missing.get() > 0) {

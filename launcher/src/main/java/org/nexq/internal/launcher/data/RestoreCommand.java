@@ -66,7 +66,8 @@ public final class RestoreCommand extends DataCommand {
                     withoutPlugins,
                     yes,
                     note -> System.err.println("nexq: " + Printable.of(note)));
-            System.out.println("Restored " + describe(restore.from(file), config) + ".");
+            System.out.println("Restored " + describe(restore.from(file), config)
+                    + ". Bans and erasures since the backup are undone.");
         }
     }
 }

@@ -140,7 +140,7 @@ public final class PlayerCommand extends NexqCommand {
         }
     }
 
-    /** It warns of a plugin that has tables and does not answer. */
+    /** It warns of a plugin that has tables and does not answer, or does not run. */
     private List<String> pluginsWithData(String name) {
         List<Registration.Command> commands =
                 List.of(server().askFront(new ControlRequest.Commands(name), Registration.Command[].class));
@@ -154,6 +154,11 @@ public final class PlayerCommand extends NexqCommand {
                 .forEach(plugin ->
                         System.err.println("nexq: The plugin " + plugin + (name.isEmpty() ? "" : " in " + name)
                                 + " has tables but declares no player data, so it is left out."));
+        var others = new Operation.ListOtherPlugins(name, having.apply(Operation.Command.HAS_TABLES));
+        for (String plugin : server().operate(others, null, String[].class)) {
+            System.err.println("nexq: The plugin " + plugin + (name.isEmpty() ? "" : " in " + name)
+                    + " has tables but does not run, so it is left out.");
+        }
         return answering;
     }
 

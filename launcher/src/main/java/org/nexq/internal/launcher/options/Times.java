@@ -10,6 +10,7 @@ public final class Times implements ITypeConverter<Duration> {
     @Override
     public Duration convert(String text) {
         return Units.parseDuration(text)
-                .orElseThrow(() -> new TypeConversionException("'" + text + "' is no time such as 10s or 50ms"));
+                .orElseThrow(() ->
+                        new TypeConversionException("'" + text + "' is no time such as 50ms, 10s, 30m, 12h or 7d"));
     }
 }

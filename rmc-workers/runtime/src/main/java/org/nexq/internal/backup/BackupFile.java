@@ -65,7 +65,13 @@ final class BackupFile implements Closeable {
     /** Whether a file may be written over. */
     static boolean isBackup(Path file) {
         try (ZipFile zip = new ZipFile(file.toFile())) {
-            return zip.getEntry(Manifest.ENTRY) != null;
+            ZipEntry entry = zip.getEntry(Manifest.ENTRY);
+            return entry != null
+                    && ControlProtocol.MAPPER
+                            .readTree(zip.getInputStream(entry))
+                            .path("format")
+                            .asText()
+                            .equals(Manifest.FORMAT);
         } catch (IOException e) {
             return false;
         }

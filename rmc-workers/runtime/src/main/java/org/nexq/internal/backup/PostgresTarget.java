@@ -6,12 +6,16 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.store.SqlDialect;
+import org.nexq.internal.process.Failure;
 import org.nexq.internal.store.StoreAccess;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.PGCopyOutputStream;
@@ -19,8 +23,8 @@ import org.postgresql.copy.PGCopyOutputStream;
 /** Replaces the contents of each schema, all in one transaction. */
 final class PostgresTarget implements RestoreTarget {
     /** The leases stay, since they count the runs from which a cluster's connection ids are made. */
-    private static final String DROP_ALL = """
-            SELECT format('DROP %s IF EXISTS %s CASCADE', found.type, found.identity)
+    private static final String OBJECTS = """
+            SELECT found.type, found.identity
             FROM pg_depend, pg_identify_object(classid, objid, 0) AS found
             WHERE refclassid = 'pg_namespace'::regclass AND refobjid = IN_SCHEMA
             AND found.type IN ('table', 'view', 'materialized view', 'sequence', 'function', 'procedure', 'type')
@@ -28,6 +32,15 @@ final class PostgresTarget implements RestoreTarget {
             AND NOT EXISTS (SELECT FROM pg_depend part WHERE part.objid = pg_depend.objid AND part.deptype IN ('e', 'i'))
             """.replace("IN_SCHEMA", Catalog.IN_SCHEMA);
 
+    /** What a CASCADE could take with it outside the schema. */
+    private static final String ELSEWHERE = """
+            SELECT pg_describe_object(classid, objid, 0) FROM pg_depend WHERE refclassid = 'pg_namespace'::regclass AND refobjid <> IN_SCHEMA
+            UNION ALL SELECT pg_describe_object(tableoid, oid, 0) FROM pg_constraint WHERE contype = 'f' AND connamespace <> IN_SCHEMA
+            UNION ALL SELECT pg_describe_object('pg_class'::regclass, attrelid, attnum) FROM pg_attribute JOIN pg_type ON pg_type.oid = atttypid
+                JOIN pg_class ON pg_class.oid = attrelid WHERE typnamespace = IN_SCHEMA AND relnamespace <> IN_SCHEMA AND NOT attisdropped
+            """.replace("IN_SCHEMA", Catalog.IN_SCHEMA);
+
+    private final Map<StoreAccess, List<String>> dropped = new LinkedHashMap<>();
     private final Connection connection;
     private final Catalog catalog;
     private final String ownPath;
@@ -51,8 +64,33 @@ final class PostgresTarget implements RestoreTarget {
             catalog.executeAll(List.of("CREATE SCHEMA " + Catalog.quote(part.schema())));
         }
         enter(part);
-        catalog.executeAll(catalog.texts(DROP_ALL));
+        dropped.put(part, objects());
+        Set<String> elsewhere = new TreeSet<>(catalog.texts(ELSEWHERE));
+        catalog.executeAll(catalog.query(
+                OBJECTS, row -> "DROP " + row.getString(1) + " IF EXISTS " + row.getString(2) + " CASCADE"));
+        catalog.texts(ELSEWHERE).forEach(elsewhere::remove);
+        if (!elsewhere.isEmpty()) {
+            throw Failure.runtime("Replacing the store would also drop " + String.join(", ", elsewhere)
+                    + ", outside its schema; drop that first.");
+        }
         return catalog;
+    }
+
+    @Override
+    public List<String> lostObjects() throws SQLException {
+        List<String> lost = new ArrayList<>();
+        for (Map.Entry<StoreAccess, List<String>> part : dropped.entrySet()) {
+            enter(part.getKey());
+            List<String> present = objects();
+            part.getValue().stream()
+                    .filter(name -> !present.contains(name) && !name.matches(".*\\.nexq_[^.]*"))
+                    .forEach(lost::add);
+        }
+        return lost;
+    }
+
+    private List<String> objects() throws SQLException {
+        return catalog.query(OBJECTS, row -> row.getString(1) + " " + row.getString(2));
     }
 
     @Override

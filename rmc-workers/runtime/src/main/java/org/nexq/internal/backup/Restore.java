@@ -72,6 +72,11 @@ public record Restore(
                         restoreFiles(plan, backup, fill(plan, backup, target), replaced);
                     }
                 }
+                List<String> lost = replaces ? List.of() : target.lostObjects();
+                if (!lost.isEmpty()) {
+                    throw Failure.runtime("The store has what the backup does not: " + String.join(", ", lost)
+                            + "; give --yes to drop it.");
+                }
                 target.commit();
             }
             return Backup.Summary.of(plans.stream().map(Plan::part).toList());
@@ -115,7 +120,10 @@ public record Restore(
                     });
         });
         withoutPlugins.forEach(plugin -> unclaimed.remove(StoreAccess.historyName(plugin)));
-        if (!unclaimed.isEmpty()) {
+        if (!unclaimed.isEmpty() && !plugins.containsKey(part.game())) {
+            throw Failure.usage(
+                    "The backup has the game default, as a config without games is called, and this config lacks it; name that game default.");
+        } else if (!unclaimed.isEmpty()) {
             String plugin =
                     unclaimed.keySet().iterator().next().replace("__", "..").replace('_', '-');
             throw Failure.usage("The backup has tables of the plugin " + plugin + (ofServer ? "" : " in " + part.game())

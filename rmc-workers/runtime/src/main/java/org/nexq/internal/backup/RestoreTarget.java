@@ -21,6 +21,11 @@ sealed interface RestoreTarget extends AutoCloseable permits SqliteTarget, Postg
     /** Has the database count a table's ids up from beyond all that it has ever had. */
     void advanceIds(Catalog catalog, Manifest.Table table) throws SQLException;
 
+    /** What the store had besides rows, and has not been made again. */
+    default List<String> lostObjects() throws SQLException {
+        return List.of();
+    }
+
     void commit() throws SQLException, IOException;
 
     @Override

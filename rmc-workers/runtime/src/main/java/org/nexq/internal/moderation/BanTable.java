@@ -28,6 +28,10 @@ record BanTable(Sql sql, Instant now) {
     /** Replaces the player's ban for the same games. A ban for all replaces those for single games too. */
     BanRow ban(Operation.Ban ban) {
         beginChange();
+        if (!ban.game().isEmpty() && list(ban.game(), ban.pid()).stream().anyMatch(other -> other.game() == null)) {
+            throw Failure.runtime("Player " + Long.toUnsignedString(ban.pid())
+                    + " is banned in all games; lift that first, or leave --game out.");
+        }
         sql.update(
                 "DELETE FROM nexq_bans WHERE expires <= ? OR (pid = ? AND ? IN (game, ''))",
                 now,

@@ -4,6 +4,8 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.store.Sql;
 import org.nexq.internal.config.HistoryConfig;
@@ -14,6 +16,7 @@ import org.nexq.internal.envelope.Operation;
 import org.nexq.internal.envelope.ResultEnvelope;
 import org.nexq.internal.envelope.ToWorker;
 import org.nexq.internal.store.Store;
+import org.nexq.internal.store.StoreAccess;
 import org.nexq.internal.store.Transaction;
 import org.nexq.model.ResultCode;
 
@@ -28,6 +31,7 @@ public final class ServerTables {
     private final HistoryConfig config;
     private final Clock clock;
     private final ErrorMapper errors = new ErrorMapper();
+    private final Map<String, Store> games = new ConcurrentHashMap<>();
     private volatile boolean migrated;
 
     public ServerTables(Store store, HistoryConfig config, Clock clock) {
@@ -62,6 +66,10 @@ public final class ServerTables {
 
     /** Returns the body of the result. */
     public byte[] run(Operation operation) {
+        if (operation instanceof Operation.ListOtherPlugins list) {
+            return ControlProtocol.ok(
+                    new StoreAccess(games.computeIfAbsent(list.game(), store::of)).pluginsBesides(list.known()));
+        }
         if (!migrated) {
             byte[] answer = withoutTables(operation);
             if (answer != null && !store.hasTable("nexq_state")) {

@@ -110,7 +110,8 @@ final class OwnerTable {
 
     static List<String> tables(Connection connection, String pattern) throws SQLException {
         List<String> names = new ArrayList<>();
-        try (ResultSet tables = connection.getMetaData().getTables(null, connection.getSchema(), pattern, null)) {
+        try (ResultSet tables =
+                connection.getMetaData().getTables(null, connection.getSchema(), pattern, new String[] {"TABLE"})) {
             // The schema is a pattern too, in which an underscore stands for any character.
             while (tables.next()) {
                 if (Objects.equals(tables.getString("TABLE_SCHEM"), connection.getSchema())) {

@@ -7,9 +7,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.nexq.api.store.Migration;
 import org.nexq.api.store.SqlDialect;
 import org.nexq.internal.process.FileTrees;
@@ -46,6 +51,54 @@ public record StoreAccess(Store store) {
     public String schema() {
         Store server = store.server;
         return server == null ? "" : store.schemaIn((Postgres) server.database()).schema;
+    }
+
+    /** The plugins whose migrations have run here, apart from those given. */
+    public List<String> pluginsBesides(List<String> known) {
+        try {
+            if (!exists()) {
+                return List.of();
+            }
+            try (Connection connection = connect()) {
+                return OwnerTable.tables(connection, HISTORY + "%").stream()
+                        .map(table -> table.substring(HISTORY.length())
+                                .replaceFirst("__2$", "")
+                                .replace('_', '-'))
+                        .filter(plugin -> !plugin.startsWith("nexq-") && !known.contains(plugin))
+                        .distinct()
+                        .toList();
+            }
+        } catch (SQLException e) {
+            throw StoreErrors.of("The store cannot be reached", e);
+        }
+    }
+
+    /** The games that have a SQLite file beside this one, or a PostgreSQL schema. */
+    public List<String> games() throws SQLException, IOException {
+        List<String> places = new ArrayList<>();
+        String pattern;
+        if (store.dialect() == SqlDialect.POSTGRESQL) {
+            pattern = Pattern.quote(((Postgres) store.database()).schemaPrefix) + "(.+)";
+            try (Connection connection = connect();
+                    ResultSet schemas = connection.getMetaData().getSchemas()) {
+                while (schemas.next()) {
+                    places.add(schemas.getString("TABLE_SCHEM"));
+                }
+            }
+        } else {
+            String[] name = file().toFile().getName().split("(?=\\.[^.]*$)", -1);
+            pattern = Pattern.quote(name[0]) + "-([a-z0-9_-]+)"
+                    + (name.length > 1 ? Pattern.quote(name[1]) : "(?<!-wal|-shm)");
+            try (Stream<Path> files = Files.list(file().toAbsolutePath().getParent())) {
+                files.forEach(each -> places.add(each.toFile().getName()));
+            }
+        }
+        return places.stream()
+                .map(Pattern.compile(pattern)::matcher)
+                .filter(Matcher::matches)
+                .map(match -> match.group(1))
+                .sorted()
+                .toList();
     }
 
     /** Names the server that is using this store now, if one is. It changes nothing. */

@@ -7,12 +7,15 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,6 +28,7 @@ import org.nexq.internal.config.Config;
 import org.nexq.internal.files.FileBackend;
 import org.nexq.internal.process.StateDirectory;
 import org.nexq.internal.store.Store;
+import org.nexq.internal.store.StoreAccess;
 import org.nexq.internal.store.Transaction;
 import org.nexq.testsupport.TemporaryPostgres;
 
@@ -233,5 +237,56 @@ class BackupTest {
         Files.writeString(directory.resolve("backup.zip"), "precious");
         assertThatThrownBy(() -> backUp(source)).hasMessageContaining("is no NexQ backup");
         assertThat(directory.resolve("backup.zip")).hasContent("precious");
+
+        try (var zip = new ZipOutputStream(Files.newOutputStream(directory.resolve("backup.zip")))) {
+            zip.putNextEntry(new ZipEntry("manifest.json"));
+            zip.write("{}".getBytes(StandardCharsets.UTF_8));
+        }
+        assertThatThrownBy(() -> backUp(source)).hasMessageContaining("is no NexQ backup");
+    }
+
+    @Test
+    void otherPeoplesObjectsGoOnlyWithYesAndOnlyInTheStoresSchema() {
+        Path file = backUp(filled(SqlDialect.SQLITE, FIRST));
+        String target = newUrl(SqlDialect.POSTGRESQL);
+        in(
+                target,
+                "default",
+                sql -> sql.update(
+                        "CREATE TABLE theirs (n INT); CREATE SCHEMA keep; CREATE VIEW keep.v AS TABLE theirs"));
+
+        assertThatThrownBy(() -> restore(file, target, true, List.of(), FIRST))
+                .hasMessageContainingAll("view keep.v", "outside its schema");
+        in(target, "default", sql -> sql.update("DROP VIEW keep.v"));
+        assertThatThrownBy(() -> restore(file, target, false, List.of(), FIRST))
+                .hasMessageContainingAll("table public.theirs", "--yes");
+        restore(file, target, true, List.of(), FIRST);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theStoreNamesTheGamesAndPluginsThatItHasTablesOf(SqlDialect dialect) throws SQLException, IOException {
+        try (Store store = open(filled(dialect, FIRST))) {
+            assertThat(new StoreAccess(store).games()).containsExactly("red");
+            StoreAccess red = new StoreAccess(store.of("red"));
+            assertThat(red.pluginsBesides(List.of("ranking"))).containsExactly("my-plugin");
+            assertThat(red.pluginsBesides(List.of("my-plugin"))).isEmpty();
+        }
+    }
+
+    @Test
+    void aGameThatTheConfigLacksIsNamed() {
+        Path file = backUp(filled(SqlDialect.SQLITE, FIRST));
+        try (Store store = open(newUrl(SqlDialect.SQLITE))) {
+            var restore = new Restore(
+                    store,
+                    this::files,
+                    Map.of("red", Map.of("my-plugin", List.of(FIRST))),
+                    null,
+                    List.of(),
+                    false,
+                    notes::add);
+            assertThatThrownBy(() -> restore.from(file)).hasMessageContaining("name that game default");
+        }
     }
 }

@@ -4,6 +4,7 @@ import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -41,10 +42,6 @@ public final class HistoryWriter {
     private static final long PRUNE_NS = TimeUnit.MINUTES.toNanos(10);
     private static final long HOUR_NS = TimeUnit.HOURS.toNanos(1);
 
-    /** A player may cause this many entries at once, and one every ten seconds after that. */
-    private static final int BURST = 1080;
-
-    private static final long BURST_NS = 3 * HOUR_NS;
     private static final int ATTEMPTS = 3;
 
     private record Flush(long upToId, Runnable then) {}
@@ -53,6 +50,7 @@ public final class HistoryWriter {
     private final long nodeBits;
     private final ArrayDeque<HistoryEntry> waiting = new ArrayDeque<>();
     private final List<Flush> flushes = new ArrayList<>();
+    private final Map<String, History> games = new HashMap<>();
     private final TokenBuckets buckets = new TokenBuckets();
 
     /** It is sent again unchanged until it is written, so that a worker can tell whether it has been. */
@@ -71,24 +69,21 @@ public final class HistoryWriter {
     }
 
     public History of(GameConfig game) {
-        return (pid, type, lobby, details) -> {
-            if (!enabled) {
-                return;
-            }
-            if (take(game.name(), pid, BURST, BURST_NS)) {
-                add(game.storedName(), pid, type, lobby, "", details);
-            } else {
-                dropped++;
-                if (take(game.name() + " suppressed", pid, 1, PRUNE_NS)) {
-                    add(game.storedName(), pid, "suppressed", 0, "", Map.of());
-                }
-            }
-        };
+        return games.computeIfAbsent(game.name(), name -> newHistory(game));
+    }
+
+    private History newHistory(GameConfig game) {
+        if (!enabled) {
+            return (pid, type, lobby, details) -> {};
+        }
+        return new LimitedHistory(
+                (pid, type, lobby, details) -> add(game.storedName(), pid, type, lobby, "", details), () -> dropped++);
     }
 
     /** HPP has no connections, so a player's requests from one address are noted once an hour. */
     void noteHpp(GameConfig game, long pid, InetSocketAddress from) {
-        if (enabled && take(game.name() + " " + from.getAddress().getHostAddress(), pid, 1, HOUR_NS)) {
+        var note = new FrontQuery.Acquire(game.name() + " " + from.getAddress().getHostAddress(), pid, 1, 1, HOUR_NS);
+        if (enabled && buckets.tryAcquire(0, note, System.nanoTime())) {
             of(game).connected(new Peer(0, 0, pid, Endpoint.HPP, 0, from));
         }
     }
@@ -132,10 +127,6 @@ public final class HistoryWriter {
 
     Metric metric() {
         return Metric.counter("nexq_history_dropped_total", "Entries left out of the history.", dropped);
-    }
-
-    private boolean take(String limit, long pid, int capacity, long periodNs) {
-        return buckets.tryAcquire(0, new FrontQuery.Acquire(limit, pid, 1, capacity, periodNs), System.nanoTime());
     }
 
     private void add(String game, long pid, String type, long lobby, String operator, Map<String, String> details) {

@@ -120,7 +120,7 @@ public final class TaskCompleter {
     /** Applies effects that belong to no task. */
     public void apply(List<Effect> outbox) {
         effects.applyWrites(outbox);
-        effects.applyRest(outbox);
+        effects.applyRest(outbox, 0);
         postAnnounced(outbox, null, null);
     }
 
@@ -208,7 +208,7 @@ public final class TaskCompleter {
                 shares.chargePushes(share, packets.getAsLong(), nowNs);
             }
         }
-        effects.applyRest(outbox);
+        effects.applyRest(outbox, share == null ? 0 : share.key.pid());
         postAnnounced(outbox, task.queue, share);
     }
 

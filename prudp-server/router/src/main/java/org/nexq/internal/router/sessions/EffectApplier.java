@@ -49,14 +49,16 @@ public final class EffectApplier {
         }
     }
 
-    /** Applies the rest of an outbox, which comes after its reply. */
-    public void applyRest(List<Effect> outbox) {
+    /** Applies the rest of an outbox, which comes after its reply. {@code caller} is a pid, or 0. */
+    public void applyRest(List<Effect> outbox, long caller) {
         for (int i = 0; i < outbox.size(); i++) {
             Effect effect = outbox.get(i);
             if (effect instanceof Effect.Push push && push.audience() instanceof Audience.Topic) {
                 cluster.sendToAll(push);
             }
-            if (!(effect instanceof Effect.Write)) {
+            if (effect instanceof Effect.Report report) {
+                history.report(report, caller);
+            } else if (!(effect instanceof Effect.Write)) {
                 apply(effect);
             }
         }
@@ -66,9 +68,6 @@ public final class EffectApplier {
     public void apply(Effect effect) {
         if (effect instanceof Effect.Push push) {
             push(push);
-            return;
-        } else if (effect instanceof Effect.Report report) {
-            history.report(report);
             return;
         }
         SessionState session = directory.find(effect.audience());

@@ -24,14 +24,28 @@ public interface History {
         add(pid, "disconnected", 0, Map.of("reason", word(reason)));
     }
 
-    default void report(Effect.Report report) {
+    /** A player has taken a seat, by the call of {@code cause}, who may be another player. */
+    default void joined(long pid, long lobby, long cause) {
+        add(
+                pid,
+                HistoryEntry.JOINED,
+                lobby,
+                cause == pid ? Map.of() : Map.of("brought_by", Long.toUnsignedString(cause)));
+    }
+
+    default void left(long pid, long lobby, Map<String, String> details) {
+        add(pid, HistoryEntry.LEFT, lobby, details);
+    }
+
+    /** {@code caller} is the player whose call made the report, or 0. */
+    default void report(Effect.Report report, long caller) {
         if (report instanceof Effect.AddHistory entry) {
             add(entry.pid(), entry.type(), 0, entry.details());
         } else if (report instanceof Effect.Announce event) {
             switch (event.kind()) {
-                case JOINED -> add(event.pid(), HistoryEntry.JOINED, event.lobbyId(), Map.of());
-                case LEFT -> add(event.pid(), HistoryEntry.LEFT, event.lobbyId(), Map.of());
-                case EJECTED -> add(event.pid(), HistoryEntry.LEFT, event.lobbyId(), Map.of("reason", "ejected"));
+                case JOINED -> joined(event.pid(), event.lobbyId(), caller == 0 ? event.pid() : caller);
+                case LEFT -> left(event.pid(), event.lobbyId(), Map.of());
+                case EJECTED -> left(event.pid(), event.lobbyId(), Map.of("reason", "ejected"));
                 case CREATED, ENDED -> {}
             }
         }

@@ -1,5 +1,6 @@
 package org.nexq.plugins.ranking;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.nexq.api.Context;
@@ -76,6 +77,19 @@ record CategoryOrders(Context context, Map<Long, Order> configured) {
             return fixed;
         }
         return isReversed(sql, category, atSource) ? atSource.reversed() : atSource;
+    }
+
+    /** The order of each category that is configured or has scores. */
+    Map<Long, Order> decided() {
+        record Stored(long category, Order order) {}
+        Map<Long, Order> all = new HashMap<>();
+        context.atomically(() -> context.sql()
+                .readOnly()
+                .query("SELECT DISTINCT category, sort_order FROM ranking_scores")
+                .list(Stored.class)
+                .forEach(stored -> all.put(stored.category, stored.order)));
+        all.putAll(configured);
+        return all;
     }
 
     /** The votes are dropped, so that the category keeps this order if it leaves the config. */

@@ -27,7 +27,7 @@ record RankingImport(Context context, CategoryOrders orders, Import source) {
     private record CommonData(Key key, byte[] data) {}
 
     void run() {
-        SourceTables tables = new SourceTables(source);
+        SourceTables tables = new SourceTables(source, orders.decided());
         tables.scores().forEach(query -> source.copy(query.table(), query.sql(), this::readScore, this::writeScores));
         tables.commonData()
                 .forEach(query -> source.copy(query.table(), query.sql(), this::readCommonData, this::writeCommonData));
