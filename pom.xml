@@ -30,6 +30,7 @@
     <module>examples/friends</module>
     <module>examples/splatoon</module>
     <module>examples/mario-kart-7</module>
+    <module>examples/super-mario-maker</module>
     <module>launcher</module>
     <module>test-support</module>
     <module>system-tests</module>
@@ -214,7 +215,7 @@
         <groupId>io.minio</groupId>
         <artifactId>minio</artifactId>
         <version>9.0.4</version>
-        <!-- Maven needs OkHttp by the name below. The others serve features that NexQ does not use. -->
+        <!-- Maven needs OkHttp by the name below. Bouncy Castle serves only the admin api. -->
         <exclusions>
           <exclusion>
             <groupId>com.squareup.okhttp3</groupId>
@@ -223,14 +224,6 @@
           <exclusion>
             <groupId>org.bouncycastle</groupId>
             <artifactId>*</artifactId>
-          </exclusion>
-          <exclusion>
-            <groupId>org.apache.commons</groupId>
-            <artifactId>commons-compress</artifactId>
-          </exclusion>
-          <exclusion>
-            <groupId>org.xerial.snappy</groupId>
-            <artifactId>snappy-java</artifactId>
           </exclusion>
         </exclusions>
       </dependency>

@@ -19,6 +19,7 @@
     <module>nat-traversal</module>
     <module>matchmaking</module>
     <module>ranking</module>
+    <module>datastore</module>
     <module>utility</module>
     <module>message-delivery</module>
     <module>pretendo</module>
@@ -50,6 +51,11 @@
     <dependency>
       <groupId>org.nexq</groupId>
       <artifactId>nexq-plugin-ranking</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.nexq</groupId>
+      <artifactId>nexq-plugin-datastore</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -10,7 +10,8 @@ from typing import Any
 
 import pytest
 
-from harness import STOCK_PLUGINS, Postgres, Server, resend_race
+from harness import STOCK_PLUGINS, Postgres, Server, free_port, resend_race
+from harness.s3 import S3
 
 TEST_SECONDS = int(os.environ.get("NEXQ_TEST_SECONDS", 600))
 SHARED_CONFIG = {"settings.utility": {"integers": {10: {0: 60, 65535: -1}}, "strings": {0: {1: "Splatfest"}}}}
@@ -84,6 +85,35 @@ def stock(request: pytest.FixtureRequest, shared: Callable[[str], Server]) -> Se
 def postgres() -> Iterator[Postgres]:
     with Postgres() as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def s3() -> Iterator[S3]:
+    with S3() as server:
+        yield server
+
+
+@pytest.fixture(
+    scope="session",
+    params=[
+        "sqlite-embedded",
+        "postgresql-s3",
+        pytest.param("sqlite-s3", marks=pytest.mark.long),
+        pytest.param("postgresql-embedded", marks=pytest.mark.long),
+    ],
+)
+def new_stores(request: pytest.FixtureRequest) -> Callable[[], dict[str, Any]]:
+    """Runs the test with each database and file store. The value returns the `config` that selects empty ones."""
+
+    def new() -> dict[str, Any]:
+        config: dict[str, Any] = {"listen.object-port": free_port()}
+        if "postgresql" in request.param:
+            config["store.url"] = request.getfixturevalue("postgres").new_database()
+        if "s3" in request.param:
+            config["store.s3.url"] = request.getfixturevalue("s3").new_place()
+        return config
+
+    return new
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
