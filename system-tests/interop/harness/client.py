@@ -106,7 +106,7 @@ class _LoopbackHpp(HppClient):
         super().__init__(settings, 0, settings["nex.version"], pid, secret)
         self.settings = settings
         if settings["kerberos.key_derivation"]:
-            self._key_derivation = kerberos.KeyDerivationNew()
+            self._key_derivation: Any = kerberos.KeyDerivationNew()
         self._url = f"{HOST}:{server.hpp_port}"
         self._context: Any = None
         if authority:
