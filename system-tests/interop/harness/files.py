@@ -52,7 +52,7 @@ async def send(info: Any, contents: bytes) -> int:
 
 async def fetch(info: Any) -> bytes:
     status, body = await anyio.to_thread.run_sync(lambda: request(info.url, root=info.root_ca_cert))
-    assert (status, len(body)) == (200, info.size)
+    assert (status, len(body)) == (200, info.size), (status, len(body), info.size, body[:200])
     return body
 
 

@@ -80,7 +80,11 @@ public final class StateDirectory {
 
     /** Returns where the embedded file server keeps a file. The name's first digits spread the files over directories. */
     public Path file(String game, String name) {
-        return root.resolve("files").resolve(game).resolve(name.substring(0, 3)).resolve(name);
+        return files().resolve(game).resolve(name.substring(0, 3)).resolve(name);
+    }
+
+    public Path files() {
+        return root.resolve("files");
     }
 
     /** Returns the front's socket, by a path that is short enough to bind and connect to. Ask anew for each use. */

@@ -27,7 +27,7 @@ public record Transfer(String game, String name, long pid, int size, Instant exp
 
     /** A proxy may leave its own path in front. */
     private static final Pattern TARGET = Pattern.compile(
-            "/([a-z0-9_-]{1,40})/([0-9a-f]{32})\\?pid=(\\d{1,20})(?:&size=(\\d{1,9}))?&expires=(\\d{1,12})&signature=[0-9a-f]{32}$");
+            "/([a-z0-9_-]{1,40})/([0-9a-f]{32}(?:\\.[0-9a-f]{8})?)\\?pid=(\\d{1,20})(?:&size=(\\d{1,9}))?&expires=(\\d{1,12})&signature=[0-9a-f]{32}$");
 
     /** Returns the transfer that a URL stands for, expired or not, if its signature is right. */
     public static Optional<Transfer> verify(String url, byte[] serverSecret) {

@@ -39,7 +39,7 @@ public final class BackupCommand extends DataCommand {
                         .distinct()
                         .toList());
         AtomicLong missing = new AtomicLong();
-        var files = new Backup.FileSource(each -> FileBackend.of(config, each, dir.existing()), key -> {
+        var files = new Backup.FileSource(each -> FileBackend.forCommand(config, each, dir.existing()), key -> {
             missing.incrementAndGet();
             System.err.println("nexq: The file " + key + " is missing.");
         });

@@ -1,5 +1,6 @@
 package org.nexq.internal.launcher.data;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -60,7 +61,7 @@ public final class RestoreCommand extends DataCommand {
                 Store store = Store.of(config, state)) {
             var restore = new Restore(
                     store,
-                    each -> FileBackend.of(config, each, state),
+                    each -> FileBackend.forCommand(config, each, state),
                     migrations,
                     game.among(config.games().keySet()).orElse(null),
                     withoutPlugins,
@@ -68,6 +69,10 @@ public final class RestoreCommand extends DataCommand {
                     note -> System.err.println("nexq: " + Printable.of(note)));
             System.out.println("Restored " + describe(restore.from(file), config)
                     + ". Bans and erasures since the backup are undone.");
+            if (config.store().s3() != null && Files.exists(state.files())) {
+                System.err.println(
+                        "nexq: The files are in S3 now. Delete " + state.files() + ", which erasures no longer reach.");
+            }
         }
     }
 }

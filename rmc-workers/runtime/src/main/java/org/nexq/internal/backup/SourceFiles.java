@@ -27,7 +27,7 @@ public final class SourceFiles implements AutoCloseable {
         if (place == null) {
             return new SourceFiles(null, null);
         } else if (place.contains("://")) {
-            return new SourceFiles(null, new S3Files(S3Config.ofOption("--files", place), ""));
+            return new SourceFiles(null, new S3Files(S3Config.ofOption("--files", place), "", S3Files.COMMAND_TIMEOUT));
         } else if (!Files.isDirectory(Path.of(place))) {
             throw Failure.usage("--files names " + place + ", which is no directory.");
         }

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,11 +49,18 @@ record EmbeddedFiles(Config config, String game, StateDirectory directory) imple
         return Files.notExists(path(key)) ? Optional.empty() : Optional.of(Files.readAllBytes(path(key)));
     }
 
+    /** A file that was restored from S3 has a longer key. An unfinished one comes first, since it may be renamed meanwhile. */
     @Override
-    public List<String> list(String name) {
-        return Stream.of(name + PartialFile.SUFFIX, name)
-                .filter(key -> Files.exists(path(key)))
-                .toList();
+    public List<String> list(String name) throws IOException {
+        if (Files.notExists(path(name).getParent())) {
+            return List.of();
+        }
+        try (Stream<Path> files = Files.list(path(name).getParent())) {
+            return files.map(file -> file.getFileName().toString())
+                    .filter(key -> key.startsWith(name))
+                    .sorted(Comparator.reverseOrder())
+                    .toList();
+        }
     }
 
     @Override

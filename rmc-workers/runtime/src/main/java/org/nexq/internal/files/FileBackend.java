@@ -13,8 +13,17 @@ import org.nexq.internal.process.StateDirectory;
 public sealed interface FileBackend extends AutoCloseable permits EmbeddedFiles, S3Files {
     /** It opens nothing yet. {@code game} is a stored name. */
     static FileBackend of(Config config, String game, StateDirectory directory) {
+        return of(config, game, directory, S3Files.CALL_TIMEOUT);
+    }
+
+    /** For a command, which keeps no player waiting and so gives a slow server more time. */
+    static FileBackend forCommand(Config config, String game, StateDirectory directory) {
+        return of(config, game, directory, S3Files.COMMAND_TIMEOUT);
+    }
+
+    private static FileBackend of(Config config, String game, StateDirectory directory, Duration timeout) {
         S3Config s3 = config.store().s3();
-        return s3 == null ? new EmbeddedFiles(config, game, directory) : new S3Files(s3, game + "/");
+        return s3 == null ? new EmbeddedFiles(config, game, directory) : new S3Files(s3, game + "/", timeout);
     }
 
     FileStore.Upload signUpload(String name, int size, long pid, Duration validity) throws IOException;

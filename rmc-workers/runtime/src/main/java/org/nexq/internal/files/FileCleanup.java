@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.nexq.api.store.FileStore;
 import org.nexq.api.store.Sql;
 import org.nexq.internal.store.Store;
 import org.nexq.internal.store.Transaction;
@@ -56,11 +57,17 @@ public record FileCleanup(Store store, FileBackend backend, Clock clock) {
         }
     }
 
-    /** A row whose form may yet be used is looked at once more. One that has changed meanwhile is left alone. */
+    /** A row whose form may yet be used is looked at again, at first soon. One that has changed meanwhile is left alone. */
     private static void settle(Sql sql, Due row, Instant now) {
         String unchanged = " WHERE name = ? AND state = ? AND due = ?";
         if (row.formUntil.isAfter(now)) {
-            sql.update("UPDATE nexq_files SET due = form_until" + unchanged, row.name, row.state, row.due);
+            Instant formExpiry = row.formUntil.minus(FileStore.TIME_TO_KEEP).plus(GameFiles.FORM_VALIDITY);
+            sql.update(
+                    "UPDATE nexq_files SET due = ?" + unchanged,
+                    formExpiry.isAfter(now) ? formExpiry : row.formUntil,
+                    row.name,
+                    row.state,
+                    row.due);
         } else {
             String end =
                     row.state == FileTable.State.KEPT ? "UPDATE nexq_files SET due = NULL" : "DELETE FROM nexq_files";

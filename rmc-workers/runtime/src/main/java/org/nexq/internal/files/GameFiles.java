@@ -18,7 +18,7 @@ import org.nexq.internal.store.Transaction;
 
 /** The {@link FileStore} of one game's plugins. */
 public final class GameFiles implements FileStore, AutoCloseable {
-    private static final Duration FORM_VALIDITY = Duration.ofMinutes(15);
+    static final Duration FORM_VALIDITY = Duration.ofMinutes(15);
     private static final Duration MAX_VALIDITY = Duration.ofDays(7);
 
     private final WorkerEnvironment environment;

@@ -17,6 +17,7 @@ import io.minio.errors.MinioException;
 import io.minio.messages.Item;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -32,7 +33,9 @@ import org.nexq.internal.config.S3Config;
 
 /** Files in an S3 bucket. */
 public final class S3Files implements FileBackend {
-    private static final Duration TIMEOUT = Duration.ofSeconds(5);
+    public static final Duration COMMAND_TIMEOUT = Duration.ofMinutes(1);
+
+    static final Duration CALL_TIMEOUT = Duration.ofSeconds(5);
 
     /** After a request that got no answer, others fail at once for this long, so that they hold no threads. */
     private static final Duration PAUSE = Duration.ofSeconds(2);
@@ -55,14 +58,14 @@ public final class S3Files implements FileBackend {
     }
 
     /** {@code folder} is empty or ends in a slash. */
-    public S3Files(S3Config config, String folder) {
+    public S3Files(S3Config config, String folder, Duration timeout) {
         this.config = config;
         bucket = config.bucket();
         prefix = config.prefix() + folder;
         http = new OkHttpClient.Builder()
-                .connectTimeout(TIMEOUT)
-                .readTimeout(TIMEOUT)
-                .writeTimeout(TIMEOUT)
+                .connectTimeout(CALL_TIMEOUT)
+                .readTimeout(timeout)
+                .writeTimeout(timeout)
                 .build();
         http.dispatcher().setMaxRequests(MAX_REQUESTS);
         http.dispatcher().setMaxRequestsPerHost(MAX_REQUESTS);
@@ -202,7 +205,9 @@ public final class S3Files implements FileBackend {
             throw new IOException(e.errorResponse().code() + ": " + e.getMessage(), e);
         } catch (MinioException | IllegalStateException e) {
             pausedUntilNs = System.nanoTime() + PAUSE.toNanos();
-            throw new IOException(Objects.requireNonNullElse(e.getCause(), e).getMessage(), e);
+            Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+            throw new IOException(
+                    cause instanceof SocketTimeoutException ? "it did not answer in time" : cause.getMessage(), e);
         }
     }
 

@@ -289,4 +289,13 @@ class BackupTest {
             assertThatThrownBy(() -> restore.from(file)).hasMessageContaining("name that game default");
         }
     }
+
+    @Test
+    void theCleanUpFindsAnEmbeddedFileThatCameFromS3() throws IOException {
+        String name = "0123456789abcdef".repeat(2);
+        try (FileBackend files = FileBackend.of(Config.of(), "default", StateDirectory.at(directory))) {
+            files.put(name + ".0123abcd", new byte[1]);
+            assertThat(files.list(name)).containsExactly(name + ".0123abcd");
+        }
+    }
 }

@@ -57,7 +57,7 @@ record ChangeMethods(ObjectTable objects, Permissions permissions, Quota quota, 
         quota.beginWrite(call);
         StoredObject object = permissions.own(call.caller().pid(), dataId);
         Refusal.NOT_FOUND.unless(object.complete(), "its file has not arrived");
-        slots.put(object.owner(), slot, dataId, deleteLastObject);
+        slots.put(object.owner(), slot, dataId, deleteLastObject, Long.MAX_VALUE);
     }
 
     @Method(32)

@@ -45,7 +45,7 @@ record DataStoreCommands(ObjectTable objects, Mailboxes mailboxes) {
         status.ifPresent(wanted -> conditions.add(
                 Fragment.of(wanted.number == 0 ? "status = 0" : "status <> 0 AND status = " + wanted.number)));
         type.ifPresent(wanted -> conditions.add(Fragment.of("data_type = ?", wanted)));
-        below.ifPresent(id -> conditions.add(Fragment.of("id < ?", id)));
+        below.filter(id -> id >= 0).ifPresent(id -> conditions.add(Fragment.of("id < ?", id)));
         Fragment where = Fragment.allOf(conditions);
         return objects
                 .query(
@@ -69,15 +69,18 @@ record DataStoreCommands(ObjectTable objects, Mailboxes mailboxes) {
         return ObjectReport.of(objects, existing(id));
     }
 
-    @Command("Make an object visible. With --version, only if its file is still the one that was looked at.")
-    String approve(@U64 long id, Optional<Long> version) {
+    @Command("Make an object visible. With the --digest that show has printed, only if it is still the same.")
+    String approve(@U64 long id, Optional<String> digest) {
         objects.lock();
         StoredObject object = existing(id);
-        if (version.orElse(object.version()) != object.version()) {
-            throw new CommandException("The object is at version " + object.version() + " by now.");
+        if (!object.complete()) {
+            throw new CommandException("The object's file has not arrived yet.");
+        } else if (digest.isPresent()
+                && !digest.get().equals(ObjectReport.of(objects, object).digest())) {
+            throw new CommandException("The object has changed since; look at it again.");
         }
         objects.set(id, "status = ?, held = FALSE", StoredObject.VISIBLE);
-        if (object.status() != StoredObject.VISIBLE && object.complete()) {
+        if (object.status() != StoredObject.VISIBLE) {
             mailboxes.announce(
                     existing(id),
                     object.version() == Uploads.FIRST_VERSION ? StoredObject.NOTIFY_POST : StoredObject.NOTIFY_UPDATE);

@@ -26,12 +26,12 @@ public final class DataStorePlugin implements Plugin {
         Ratings ratings = new Ratings(objects);
         Slots slots = new Slots(objects);
         Posts posts = new Posts(objects, quota, ratings, slots, mailboxes);
-        Uploads uploads = new Uploads(objects, posts, mailboxes);
+        Uploads uploads = new Uploads(objects, quota, posts, mailboxes);
         Downloads downloads = new Downloads(objects, permissions, uploads);
         Search search = new Search(objects, permissions);
         MetaChanges changes = new MetaChanges(objects, permissions, mailboxes);
         var posting = new PostMethods(objects, permissions, quota, posts, uploads);
-        var reading = new ReadMethods(objects, permissions, downloads, search);
+        var reading = new ReadMethods(objects, permissions, uploads, downloads, search);
         var changing = new ChangeMethods(objects, permissions, quota, changes, slots);
         var notifying = new NotificationMethods(mailboxes);
 

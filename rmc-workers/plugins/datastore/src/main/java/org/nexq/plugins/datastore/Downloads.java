@@ -15,7 +15,8 @@ record Downloads(ObjectTable objects, Permissions permissions, Uploads uploads) 
 
     BatchReplies.Files downloadAll(long pid, List<Long> dataIds) {
         Limits.requireBatch(dataIds);
-        uploads.lockWithArrived(dataIds);
+        uploads.completeArrived(dataIds, List.of());
+        objects.lock();
         Batch<GetInfo> batch = Batch.run(dataIds, false, GetInfo.NONE, i -> {
             StoredObject object = permissions.readable(pid, dataIds.get(i), 0);
             GetInfo file = fileOf(object);
@@ -26,7 +27,8 @@ record Downloads(ObjectTable objects, Permissions permissions, Uploads uploads) 
     }
 
     StoredObject read(long pid, long dataId, PersistenceTarget target, long password) {
-        uploads.lockWithArrived(List.of(dataId));
+        uploads.completeArrived(dataId, target);
+        objects.lock();
         StoredObject object = permissions.readable(pid, objects.resolve(dataId, target), password);
         count(object);
         return object;

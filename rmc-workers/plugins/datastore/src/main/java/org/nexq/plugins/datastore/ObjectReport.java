@@ -1,10 +1,16 @@
 package org.nexq.plugins.datastore;
 
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.nexq.model.Codec;
+import org.nexq.model.Encoding;
+import org.nexq.model.NexVersion;
 import org.nexq.model.Pid;
 import org.nexq.model.U64;
 
@@ -16,6 +22,7 @@ record ObjectReport(
         int type,
         long size,
         long version,
+        String digest,
         Status status,
         Permission permission,
         Permission updatePermission,
@@ -31,6 +38,8 @@ record ObjectReport(
         byte[] metaBinary,
         Optional<String> url) {
     private static final Duration LINK_VALIDITY = Duration.ofDays(7);
+
+    private record Reviewed(String file, String name, List<String> tags, byte[] metaBinary) {}
 
     enum Status {
         VISIBLE(StoredObject.VISIBLE),
@@ -51,6 +60,19 @@ record ObjectReport(
         }
     }
 
+    /** Stands for all that a review is about: the file, the name, the tags and the meta binary. */
+    private static String digestOf(StoredObject object, MetaInfo meta) {
+        try {
+            byte[] reviewed = Codec.of(Reviewed.class)
+                    .encode(
+                            new Reviewed(object.file(), object.name(), meta.tags(), object.metaBinary()),
+                            Encoding.of(new NexVersion(4, 0, 0)));
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(reviewed), 0, 12);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
     static ObjectReport of(ObjectTable objects, StoredObject object) {
         MetaInfo meta = objects.describe(object, MetaInfo.EVERYTHING);
         List<SlotRating> ratings = objects.query(
@@ -64,6 +86,7 @@ record ObjectReport(
                 object.dataType(),
                 object.size(),
                 object.version(),
+                digestOf(object, meta),
                 Status.of(object.status()),
                 meta.permission(),
                 meta.updatePermission(),

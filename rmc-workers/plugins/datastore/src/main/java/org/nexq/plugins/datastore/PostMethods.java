@@ -41,6 +41,7 @@ record PostMethods(ObjectTable objects, Permissions permissions, Quota quota, Po
     @Method(10)
     UpdateInfo prepareUpdateObject(Call call, UpdateParam param) {
         long pid = call.caller().pid();
+        uploads.completeArrived(List.of(param.dataId()), List.of());
         quota.beginUpload(call, param.size());
         StoredObject object = permissions.updatable(pid, param.dataId(), param.updatePassword());
         Limits.require(!object.file().isEmpty(), "the object has no file");

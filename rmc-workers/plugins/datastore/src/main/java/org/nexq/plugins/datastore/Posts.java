@@ -18,14 +18,20 @@ record Posts(ObjectTable objects, Quota quota, Ratings ratings, Slots slots, Mai
     /** Makes a whole object that has no file, under the next id or a chosen one. */
     long postMetaBinary(long pid, OptionalLong chosenId, PostParam post) {
         StoredObject object = create(pid, chosenId, post, post.flags() | StoredObject.NO_FILE);
-        publish(object, "", post.persistence());
+        publish(object, "", post.persistence(), Long.MAX_VALUE);
         return object.id();
     }
 
-    void publish(StoredObject object, String file, PersistenceInitParam persistence) {
+    /** Returns the object that a post would delete if it completed now. */
+    Optional<StoredObject> replacedBy(long owner, PersistenceInitParam persistence) {
+        return objects.inSlot(owner, persistence.slot()).filter(last -> persistence.deleteLastObject());
+    }
+
+    /** @param newerFrom see {@link Slots#put} */
+    void publish(StoredObject object, String file, PersistenceInitParam persistence, long newerFrom) {
         objects.set(object.id(), "complete = TRUE, file = ?", file);
         if (persistence.slot() != StoredObject.NO_SLOT) {
-            slots.put(object.owner(), persistence.slot(), object.id(), persistence.deleteLastObject());
+            slots.put(object.owner(), persistence.slot(), object.id(), persistence.deleteLastObject(), newerFrom);
         }
         mailboxes.announce(object, StoredObject.NOTIFY_POST);
     }
@@ -35,8 +41,7 @@ record Posts(ObjectTable objects, Quota quota, Ratings ratings, Slots slots, Mai
         chosenId.ifPresent(this::requireFree);
         long size = (flags & StoredObject.NO_FILE) == 0 ? post.size() : 0;
         // A player whose quota is full can still replace a save.
-        Optional<StoredObject> replaced = objects.inSlot(pid, post.persistence().slot())
-                .filter(last -> post.persistence().deleteLastObject())
+        Optional<StoredObject> replaced = replacedBy(pid, post.persistence())
                 .filter(last -> !objects.query(
                                 "SELECT 1 FROM datastore_uploads WHERE uploader = ? AND slot = ? AND NOT done",
                                 pid,
@@ -104,8 +109,8 @@ record Posts(ObjectTable objects, Quota quota, Ratings ratings, Slots slots, Mai
     private void requireFree(long id) {
         Refusal.NOT_ALLOWED.unless(!objects.isTaken(id), "an object has this id");
         Limits.require(
-                id != 0 && (id < StoredObject.FIRST_OPERATORS_ID || id >= counter()),
-                "the id is 0, the operator's, or has been issued");
+                id > 0 && (id < StoredObject.FIRST_OPERATORS_ID || id >= counter()),
+                "the id is 0, over 63 bits, the operator's, or has been issued");
     }
 
     private long nextId() {

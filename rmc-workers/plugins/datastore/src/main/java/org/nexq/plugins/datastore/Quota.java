@@ -2,6 +2,7 @@ package org.nexq.plugins.datastore;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.nexq.api.Call;
 import org.nexq.api.RateLimit;
 import org.nexq.api.Setup;
@@ -48,6 +49,20 @@ final class Quota {
 
     /** Refuses unless a player has room for so much more. What grows nothing is allowed even over the quota. */
     void requireRoom(long pid, int moreObjects, long moreBytes) {
+
+        requireRoom(pid, moreObjects, moreBytes, new Usage(0, 0));
+    }
+
+    /** The object that a post was to replace may have left its slot since the post began. */
+    void requireRoomToComplete(StoredObject post, Optional<StoredObject> replaced) {
+        requireRoom(
+                post.owner(),
+                replaced.isPresent() ? 0 : 1,
+                post.size() - replaced.map(StoredObject::size).orElse(0L),
+                new Usage(1, post.size()));
+    }
+
+    private void requireRoom(long pid, int moreObjects, long moreBytes, Usage counted) {
         if (moreObjects <= 0 && moreBytes <= 0) {
             return;
         }
@@ -61,12 +76,12 @@ final class Quota {
                 """, pid).one(Usage.class);
         Refusal.OVER_CAPACITY.unless(
                 moreObjects <= 0
-                        || stored.count + updates.count + moreObjects
+                        || stored.count + updates.count - counted.count + moreObjects
                                 <= objects.settings().maxObjects(),
                 "the player has max-objects already");
         Refusal.OVER_CAPACITY.unless(
                 moreBytes <= 0
-                        || stored.bytes + updates.bytes + moreBytes
+                        || stored.bytes + updates.bytes - counted.bytes + moreBytes
                                 <= (long) objects.settings().maxMib() << 20,
                 "the player would have more than max-mib");
     }

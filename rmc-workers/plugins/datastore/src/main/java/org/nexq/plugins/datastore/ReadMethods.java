@@ -16,29 +16,48 @@ import org.nexq.model.U64;
         name = "DataStore",
         endpoints = {Endpoint.SECURE, Endpoint.HPP},
         restartable = true)
-record ReadMethods(ObjectTable objects, Permissions permissions, Downloads downloads, Search search) {
+record ReadMethods(ObjectTable objects, Permissions permissions, Uploads uploads, Downloads downloads, Search search) {
     private static final int VERSION_BITS = 0xFFFF;
 
     @Method(8)
     MetaInfo getMeta(Call call, GetMetaParam param) {
+        uploads.completeArrived(param.dataId(), param.target());
         return meta(call, objects.resolve(param.dataId(), param.target()), param);
     }
 
     @Method(9)
     BatchReplies.Metas getMetas(Call call, List<@U64 Long> dataIds, GetMetaParam param) {
+        Limits.requireBatch(dataIds);
+        uploads.completeArrived(dataIds, List.of());
         Batch<MetaInfo> batch = Batch.run(dataIds, false, MetaInfo.NONE, i -> meta(call, dataIds.get(i), param));
         return new BatchReplies.Metas(batch.values(), batch.results());
     }
 
     @Method(36)
     BatchReplies.Metas getMetasMultipleParam(Call call, List<GetMetaParam> params) {
-        Batch<MetaInfo> batch = Batch.run(params, false, MetaInfo.NONE, i -> getMeta(call, params.get(i)));
+        Limits.requireBatch(params);
+        uploads.completeArrived(
+                params.stream().map(GetMetaParam::dataId).toList(),
+                params.stream()
+                        .filter(each -> each.dataId() == 0)
+                        .map(each -> each.target().ownerId())
+                        .toList());
+        Batch<MetaInfo> batch = Batch.run(
+                params,
+                false,
+                MetaInfo.NONE,
+                i -> meta(
+                        call,
+                        objects.resolve(params.get(i).dataId(), params.get(i).target()),
+                        params.get(i)));
         return new BatchReplies.Metas(batch.values(), batch.results());
     }
 
     /** The reply has no result codes, so it leaves out what the caller cannot read. */
     @Method(28)
     List<SpecificMetaInfo> getSpecificMeta(Call call, SpecificMetaParam param) {
+        Limits.requireBatch(param.dataIds());
+        uploads.completeArrived(param.dataIds(), List.of());
         Batch<Optional<StoredObject>> batch = Batch.run(
                 param.dataIds(),
                 false,
@@ -91,6 +110,11 @@ record ReadMethods(ObjectTable objects, Permissions permissions, Downloads downl
 
     @Method(29)
     PersistenceInfo getPersistenceInfo(Call call, @Pid long ownerId, @U16 int slot) {
+        uploads.completeArrived(List.of(), List.of(ownerId));
+        return inSlot(call, ownerId, slot);
+    }
+
+    private PersistenceInfo inSlot(Call call, long ownerId, int slot) {
         long id = objects.resolve(0, new PersistenceTarget(ownerId, slot));
         return new PersistenceInfo(
                 ownerId, slot, permissions.readable(call.caller().pid(), id, 0).id());
@@ -98,8 +122,9 @@ record ReadMethods(ObjectTable objects, Permissions permissions, Downloads downl
 
     @Method(30)
     BatchReplies.Slots getPersistenceInfos(Call call, @Pid long ownerId, List<@U16 Integer> slots) {
-        Batch<PersistenceInfo> batch = Batch.run(
-                slots, false, new PersistenceInfo(0, 0, 0), i -> getPersistenceInfo(call, ownerId, slots.get(i)));
+        uploads.completeArrived(List.of(), List.of(ownerId));
+        Batch<PersistenceInfo> batch =
+                Batch.run(slots, false, new PersistenceInfo(0, 0, 0), i -> inSlot(call, ownerId, slots.get(i)));
         return new BatchReplies.Slots(batch.values(), batch.results());
     }
 

@@ -27,7 +27,8 @@ final class SearchFilter {
         this.friends = friends;
         Limits.requireBatch(search.ownerIds());
         Limits.requireBatch(search.recipients());
-        Limits.requireTags(search.tags().stream().distinct().toList());
+        List<String> tags = search.tags().stream().distinct().toList();
+        Limits.requireTags(tags);
         Limits.require(search.dataTypes().size() <= MAX_TYPES, "there are over 100 types");
         where("complete AND expires > ?", expiredAt);
         target(search.target());
@@ -44,7 +45,7 @@ final class SearchFilter {
             conditions.add(lists(search.recipients()));
             indexes.add(Fragment.of(READERS, search.recipients()));
         }
-        for (String tag : search.tags()) {
+        for (String tag : tags) {
             where("(SELECT 1 FROM datastore_tags WHERE data_id = o.id AND tag = ?) IS NOT NULL", tag);
             indexes.add(Fragment.of("SELECT data_id AS id FROM datastore_tags WHERE tag = ?", tag));
         }

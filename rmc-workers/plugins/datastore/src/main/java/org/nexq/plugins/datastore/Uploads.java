@@ -2,6 +2,7 @@ package org.nexq.plugins.datastore;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,14 +15,15 @@ import org.nexq.model.NexException;
  * The files that are on their way: an object's first, or its next. Until one is completed, the object keeps what it has.
  * Without the flag that asks for completion, a game may never report back, so such an upload completes once it has arrived.
  */
-record Uploads(ObjectTable objects, Posts posts, Mailboxes mailboxes) {
+record Uploads(ObjectTable objects, Quota quota, Posts posts, Mailboxes mailboxes) {
     static final long FIRST_VERSION = 1;
 
     private static final String SELECT =
             "SELECT data_id, uploader, version, file, size, slot, delete_last, started, done FROM datastore_uploads WHERE ";
     private static final Duration FIRST_LOOK = Duration.ofSeconds(5);
     private static final Duration TIME_PER_RUN = Duration.ofSeconds(3);
-    private static final int UPLOADS_PER_RUN = 200;
+    private static final int UPLOADS_PER_RUN = 1000;
+    private static final int UPLOADS_PER_OWNER = 16;
 
     /**
      * @param file the upload's name, or empty if the object takes no file
@@ -104,6 +106,9 @@ record Uploads(ObjectTable objects, Posts posts, Mailboxes mailboxes) {
         Refusal.NOT_ALLOWED.unless(
                 upload.version == FIRST_VERSION || upload.version > object.version(),
                 "a later version has been completed");
+        if (upload.version == FIRST_VERSION) {
+            quota.requireRoomToComplete(object, posts.replacedBy(object.owner(), upload.persistence));
+        }
         if (!key.isEmpty()) {
             objects.files().keep(key);
         }
@@ -113,7 +118,7 @@ record Uploads(ObjectTable objects, Posts posts, Mailboxes mailboxes) {
                 upload.dataId,
                 upload.uploader);
         if (upload.version == FIRST_VERSION) {
-            posts.publish(object, key, upload.persistence);
+            posts.publish(object, key, upload.persistence, object.id());
             return;
         }
         objects.deleteFile(object.file());
@@ -144,12 +149,21 @@ record Uploads(ObjectTable objects, Posts posts, Mailboxes mailboxes) {
                 "DELETE FROM datastore_uploads WHERE data_id = ? AND uploader = ?", upload.dataId, upload.uploader);
     }
 
-    /** Completes the posts among these that need no report and have arrived, and takes the lock. */
-    void lockWithArrived(List<Long> dataIds) {
-        settle(
-                objects.query(SELECT + "data_id IN (?) AND version = ? AND NOT done", dataIds, FIRST_VERSION)
-                        .list(Upload.class),
-                false);
+    /** Comes before a read. It completes what needs no report and has arrived, for these objects or from these owners of slots. */
+    void completeArrived(List<Long> dataIds, List<Long> slotOwners) {
+        List<Upload> newest = new ArrayList<>(objects.query(
+                        SELECT
+                                + "(data_id IN (?) OR uploader IN (?)) AND NOT done ORDER BY started DESC, data_id DESC LIMIT ?",
+                        dataIds,
+                        slotOwners,
+                        dataIds.size() + UPLOADS_PER_OWNER)
+                .list(Upload.class));
+        Collections.reverse(newest);
+        settle(newest, false);
+    }
+
+    void completeArrived(long dataId, PersistenceTarget target) {
+        completeArrived(List.of(dataId), dataId == 0 ? List.of(target.ownerId()) : List.of());
     }
 
     void settleDue() {
@@ -167,14 +181,17 @@ record Uploads(ObjectTable objects, Posts posts, Mailboxes mailboxes) {
             Upload upload = uploads.get(i);
             keys.put(upload, completesByItself(upload) ? receive(upload) : Optional.empty());
         }
+        if (!postpones && keys.values().stream().allMatch(Optional::isEmpty)) {
+            return;
+        }
         objects.lock();
         keys.forEach((upload, key) -> {
             if (!find(upload.dataId, upload.uploader).equals(Optional.of(upload))) {
                 return;
             }
-            if (!objects.now().isBefore(upload.deadline())) {
+            if (!objects.now().isBefore(upload.deadline()) || (key.isPresent() && !tryFinish(upload, key.get()))) {
                 abandon(upload);
-            } else if (!(key.isPresent() && tryFinish(upload, key.get())) && postpones) {
+            } else if (key.isEmpty() && postpones) {
                 postpone(upload);
             }
         });

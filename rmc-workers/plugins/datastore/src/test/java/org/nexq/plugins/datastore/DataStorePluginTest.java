@@ -204,9 +204,14 @@ class DataStorePluginTest extends DataStoreFixture {
         assertRefused(
                 "OperationNotAllowed",
                 () -> ann.call("ChangeMeta", change(id, 0x200, "", Permission.PUBLIC, List.of())));
-        assertThatThrownBy(() -> server.command("datastore", "approve", id, "--version", 2))
-                .hasMessageContaining("version 1");
-        server.command("datastore", "approve", id);
+        String seen = digest(id);
+        ann.call("ChangeMeta", change(id, 0x1, "unseen", Permission.PUBLIC, List.of()));
+        assertThatThrownBy(() -> server.command("datastore", "approve", id, "--digest", seen))
+                .hasMessageContaining("has changed");
+        assertThatThrownBy(() -> server.command(
+                        "datastore", "approve", prepare(ann, 1, 0, NONE).dataId()))
+                .hasMessageContaining("not arrived");
+        server.command("datastore", "approve", id, "--digest", digest(id));
         assertThat(meta(bob, id).status()).isZero();
 
         ann.call("ChangeMeta", change(id, 0x1, "rude", Permission.PUBLIC, List.of()));
@@ -269,5 +274,60 @@ class DataStorePluginTest extends DataStoreFixture {
         assertThat(server.export("datastore", 1000)).doesNotContainPattern("\\d");
         assertThat(meta(bob, bobs).ratings()).containsExactly(new SlotRating(0, new RatingInfo(3, 1, 0)));
         assertThat(count("nexq_files WHERE state <> 'DELETED'")).isZero();
+    }
+
+    private String digest(long id) {
+        return server.command("datastore", "show", id).replaceFirst("(?s).*\"digest\": ?\"(\\w+)\".*", "$1");
+    }
+
+    @Test
+    void aSaveThatLeavesItsSlotMakesNoRoomForItsSuccessor() {
+        server.set("settings.datastore.max-objects", 1);
+        TestPlayer ann = server.connect(1000);
+        post(ann, FILE, HIDDEN, 0);
+        post(ann, FILE, HIDDEN, 0);
+        PostInfo next = prepare(ann, FILE.length, HIDDEN, 0);
+        ann.call("UnperpetuateObject", 0, false);
+        server.upload(next.url(), FILE);
+        assertRefused("OverCapacity", () -> ann.call("CompletePostObject", new CompletePostParam(next.dataId(), true)));
+    }
+
+    @Test
+    void anUnreportedSaveNeverReplacesANewerOne() {
+        TestPlayer ann = server.connect(1000);
+        server.upload(prepare(ann, FILE.length, 0, 0).url(), FILE);
+        long newer = post(ann, FILE, 0, 0);
+        server.advance(Duration.ofSeconds(30));
+        assertThat(ann.call("GetPersistenceInfo", 1000, 0)
+                        .as(PersistenceInfo.class)
+                        .dataId())
+                .isEqualTo(newer);
+    }
+
+    @Test
+    void anUnreportedUploadShowsAsSoonAsItHasArrived() {
+        TestPlayer ann = server.connect(1000);
+        PostInfo save = prepare(ann, FILE.length, 0, 0);
+        server.upload(save.url(), FILE);
+        assertThat(ann.call("GetPersistenceInfo", 1000, 0)
+                        .as(PersistenceInfo.class)
+                        .dataId())
+                .isEqualTo(save.dataId());
+
+        server.upload(prepareUpdate(ann, save.dataId(), 1).url(), new byte[] {7});
+        UpdateInfo third = prepareUpdate(ann, save.dataId(), 2);
+        assertThat(server.download(url(ann, save.dataId()))).containsExactly(7);
+        server.upload(third.url(), new byte[] {8, 9});
+        assertThat(meta(ann, save.dataId()).size()).isEqualTo(2);
+    }
+
+    @Test
+    void aTagCountsOnceHoweverOftenASearchRepeatsIt() {
+        SearchParam search = SearchParam.ofPublic().withTags(Collections.nCopies(2000, "a"));
+        assertThat(server.connect(1000)
+                        .call("SearchObject", search)
+                        .as(SearchResult.class)
+                        .objects())
+                .isEmpty();
     }
 }
