@@ -28,8 +28,6 @@
     <module>rmc-workers/testkit</module>
     <module>rmc-workers/plugins</module>
     <module>examples/friends</module>
-    <module>examples/splatoon</module>
-    <module>examples/mario-kart-7</module>
     <module>examples/super-mario-maker</module>
     <module>launcher</module>
     <module>test-support</module>

@@ -22,6 +22,15 @@
     <module>datastore</module>
     <module>utility</module>
     <module>message-delivery</module>
+    <module>ranking2</module>
+    <module>health</module>
+    <module>storage-manager</module>
+    <module>rating</module>
+    <module>ranking-legacy</module>
+    <module>messaging</module>
+    <module>subscription</module>
+    <module>subscriber</module>
+    <module>referee</module>
     <module>pretendo</module>
     <module>diagnostics</module>
     <module>example</module>
@@ -66,6 +75,51 @@
     <dependency>
       <groupId>org.nexq</groupId>
       <artifactId>nexq-plugin-message-delivery</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.nexq</groupId>
+      <artifactId>nexq-plugin-ranking2</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.nexq</groupId>
+      <artifactId>nexq-plugin-health</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.nexq</groupId>
+      <artifactId>nexq-plugin-storage-manager</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.nexq</groupId>
+      <artifactId>nexq-plugin-rating</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.nexq</groupId>
+      <artifactId>nexq-plugin-ranking-legacy</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.nexq</groupId>
+      <artifactId>nexq-plugin-messaging</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.nexq</groupId>
+      <artifactId>nexq-plugin-subscription</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.nexq</groupId>
+      <artifactId>nexq-plugin-subscriber</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.nexq</groupId>
+      <artifactId>nexq-plugin-referee</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

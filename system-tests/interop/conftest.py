@@ -11,6 +11,7 @@ from typing import Any
 import pytest
 
 from harness import STOCK_PLUGINS, Postgres, Server, free_port, resend_race
+from harness.lobbies import QUICK_LOGINS
 from harness.s3 import S3
 
 TEST_SECONDS = int(os.environ.get("NEXQ_TEST_SECONDS", 600))
@@ -146,3 +147,25 @@ def pytest_runtest_makereport() -> Generator[None, pytest.TestReport, pytest.Tes
     if report.failed:
         report.sections.extend((f"log of {server.directory}", server.log()[-4000:]) for server in _running)
     return report
+
+
+@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
+def services(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Iterator[dict[str, Server]]:
+    """One server on each database, with the smaller stock plugins. The value has its games by name."""
+    config = {"store.url": request.getfixturevalue("postgres").new_database()} if request.param != "sqlite" else {}
+    plugins = "auth secure matchmaking utility ranking2 messaging referee health subscriber subscription rating"
+    server = Server(tmp_path_factory.mktemp("services"), plugins=plugins.split(), config=config | QUICK_LOGINS)
+    ranking2 = {
+        "categories": {7: {"order": "ascending", "max-score": 99, "reset": "monthly", "reset-months": ["march"]}},
+        "charts": {1: {"category": 7, "lowest": 0, "width": 10, "bins": 3}},
+    }
+    server.config["settings"] = {"ranking2": ranking2}
+    legacy = {"plugins": ["auth", "secure", "ranking-legacy", "storage-manager"]}
+    games = {
+        "wiiu": server.add_game("wiiu"),
+        "switch": server.add_game("switch", "switch"),
+        "nex2": server.add_game("nex2", "3ds", legacy),
+        "nex1": server.add_game("nex1", "friends", legacy),
+    }
+    with _watched(server):
+        yield games

@@ -104,6 +104,11 @@ public final class Dialect {
         return settings.encryption;
     }
 
+    /** Whether the payloads of CONNECT and its ack are encrypted with the fixed key, as in some NEX 1 games. */
+    public boolean encryptedConnect() {
+        return settings.encryptedConnect;
+    }
+
     /** The compression of payloads. */
     public Compression compression() {
         return settings.compression;
@@ -112,6 +117,11 @@ public final class Dialect {
     /** The highest minor version that this side agrees to. */
     public int minorVersion() {
         return settings.minorVersion;
+    }
+
+    /** The highest minor version that a server agrees to on the secure endpoint. */
+    public int secureMinorVersion() {
+        return Math.min(settings.minorVersion, settings.secureMinorVersion);
     }
 
     /** Whether version 1 packets are signed by the older rule. {@code AUTO} takes either rule below minor version 2. */
@@ -148,6 +158,8 @@ public final class Dialect {
                 settings.encryption,
                 settings.compression,
                 settings.minorVersion,
+                secureMinorVersion(),
+                settings.encryptedConnect,
                 settings.legacySignature,
                 settings.maxSubstream,
                 settings.fragmentSize);
@@ -162,6 +174,8 @@ public final class Dialect {
         private Encryption encryption = Encryption.STREAM;
         private Compression compression = Compression.NONE;
         private int minorVersion = 6;
+        private int secureMinorVersion = 255;
+        private boolean encryptedConnect;
         private Toggle legacySignature = Toggle.AUTO;
         private int maxSubstream = 7;
         private OptionalInt fragmentSize = OptionalInt.empty();
@@ -176,6 +190,8 @@ public final class Dialect {
             encryption = other.encryption;
             compression = other.compression;
             minorVersion = other.minorVersion;
+            secureMinorVersion = other.secureMinorVersion;
+            encryptedConnect = other.encryptedConnect;
             legacySignature = other.legacySignature;
             maxSubstream = other.maxSubstream;
             fragmentSize = other.fragmentSize;
@@ -220,6 +236,18 @@ public final class Dialect {
         /** Sets {@link Dialect#minorVersion()}. */
         public Builder minorVersion(int version) {
             minorVersion = Require.between("the minor version", version, 0, 255);
+            return this;
+        }
+
+        /** Lowers {@link Dialect#secureMinorVersion()} below {@link Dialect#minorVersion()}. */
+        public Builder secureMinorVersion(int version) {
+            secureMinorVersion = Require.between("the minor version", version, 0, 255);
+            return this;
+        }
+
+        /** Sets {@link Dialect#encryptedConnect()}. */
+        public Builder encryptedConnect(boolean encrypted) {
+            encryptedConnect = encrypted;
             return this;
         }
 

@@ -108,7 +108,14 @@ public final class Game {
 
     /** Whether structures have headers over HPP, which negotiates nothing. Unless forced, they do from NEX 3.5. */
     public boolean hasStructureHeadersOnHpp() {
-        return headersOr(nexVersion().atLeast(3, 5));
+        return settings.hppStructureHeaders == Toggle.AUTO
+                ? headersOr(nexVersion().atLeast(3, 5))
+                : settings.hppStructureHeaders == Toggle.ON;
+    }
+
+    /** Whether structures have headers over HPP, where that differs from PRUDP. */
+    public Toggle hppStructureHeaders() {
+        return settings.hppStructureHeaders;
     }
 
     private boolean headersOr(boolean automatic) {
@@ -170,6 +177,7 @@ public final class Game {
                 settings.dialect,
                 settings.rmcFormat,
                 settings.encoding,
+                settings.hppStructureHeaders,
                 settings.structureHeaders,
                 settings.sessionKeySize,
                 settings.keyDerivation,
@@ -186,6 +194,7 @@ public final class Game {
         private RmcFormat rmcFormat = RmcFormat.PACKED;
         private Encoding encoding = Encoding.of(new NexVersion(3, 5, 0));
         private Toggle structureHeaders = Toggle.AUTO;
+        private Toggle hppStructureHeaders = Toggle.AUTO;
         private int sessionKeySize = 32;
         private KeyDerivation keyDerivation = KeyDerivation.ITERATED;
         private int ticketVersion = 1;
@@ -204,6 +213,7 @@ public final class Game {
             rmcFormat = other.rmcFormat;
             encoding = other.encoding;
             structureHeaders = other.structureHeaders;
+            hppStructureHeaders = other.hppStructureHeaders;
             sessionKeySize = other.sessionKeySize;
             keyDerivation = other.keyDerivation;
             ticketVersion = other.ticketVersion;
@@ -270,6 +280,12 @@ public final class Game {
         /** Sets {@link Game#structureHeaders()}. */
         public Builder structureHeaders(Toggle headers) {
             structureHeaders = headers;
+            return this;
+        }
+
+        /** Sets {@link Game#hppStructureHeaders()}. */
+        public Builder hppStructureHeaders(Toggle headers) {
+            hppStructureHeaders = headers;
             return this;
         }
 

@@ -24,6 +24,7 @@ import org.nexq.internal.launcher.operate.ReloadCommand;
 import org.nexq.internal.launcher.operate.ScaleCommand;
 import org.nexq.internal.launcher.operate.StatusCommand;
 import org.nexq.internal.launcher.operate.StopCommand;
+import org.nexq.internal.launcher.operate.TitlesCommand;
 import org.nexq.internal.launcher.operate.TopCommand;
 import org.nexq.internal.launcher.operate.UnbanCommand;
 import org.nexq.internal.launcher.options.ConfigOptions;
@@ -66,6 +67,7 @@ public final class Nexq {
             InitCommand.class,
             NewPluginCommand.class,
             CheckCommand.class,
+            TitlesCommand.class,
             MethodsCommand.class,
             StatusCommand.class,
             TopCommand.class,

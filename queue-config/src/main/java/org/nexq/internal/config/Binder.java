@@ -73,6 +73,8 @@ final class Binder {
     private Object read(Value value, String path, Type type, @Nullable Setting setting) {
         if (type == PluginSettings.class) {
             return new PluginSettings(new Value.Mapping(value.place(), entries(value, path)), directory);
+        } else if (type == Value.class) {
+            return new Value.Mapping(value.place(), entries(value, path));
         } else if (type instanceof Class<?> plain) {
             return plain.isRecord() ? readRecord(value, path, plain, null) : readScalar(value, path, plain, setting);
         }

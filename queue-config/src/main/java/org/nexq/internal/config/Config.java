@@ -26,6 +26,7 @@ import org.nexq.model.Game;
  * @param pools every pool by name, {@code default} first
  * @param games by name, in order of name. The keys that they also have are then only their defaults; see {@link
  *     #hosted}.
+ * @param titles the config's own, whose defaults are already in the other components
  * @param cluster null on a single node
  */
 public record Config(
@@ -45,6 +46,7 @@ public record Config(
         @Setting("{}") PluginSettings settings,
         MethodsConfig methods,
         @Setting("{}") Map<String, GameConfig> games,
+        @Setting("{}") Map<String, Title> titles,
         StoreConfig store,
         HistoryConfig history,
         @Nullable ClusterConfig cluster,

@@ -35,10 +35,11 @@ public final class ConfigLoader {
             Value resolved = SqliteUrl.resolve(url, directory, Path.of("").toAbsolutePath());
             document = with(document, List.of("store", "url"), resolved, true);
         }
+        TitleDefaults titles = new TitleDefaults(document);
         if (document.child("games") instanceof Value.Mapping games) {
-            document = with(document, List.of("games"), GameDefaults.apply(document, games), true);
+            document = with(document, List.of("games"), GameDefaults.apply(document, games, titles), true);
         }
-        return new Binder(directory).bind(document, "", Config.class, null);
+        return new Binder(directory).bind(titles.apply(document), "", Config.class, null);
     }
 
     /** Reads the key {@code dir} alone, so that a mistake in another key does not hide a running server. */
@@ -55,6 +56,14 @@ public final class ConfigLoader {
         return Optional.ofNullable(new Binder(directoryOf(file))
                 .bind(document, "", DirKey.class, null)
                 .dir());
+    }
+
+    /** Reads the key {@code titles} alone, so that they can be listed while the config names one that does not exist. */
+    public static Map<String, Title> readTitles(@Nullable Path file) {
+        return file == null
+                ? Map.of()
+                : Titles.bind(YamlReader.readKey(file, file.toString(), "titles", System.getenv())
+                        .child("titles"));
     }
 
     private static Path directoryOf(@Nullable Path file) {

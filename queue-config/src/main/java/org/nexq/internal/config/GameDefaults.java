@@ -16,7 +16,7 @@ final class GameDefaults {
     private GameDefaults() {}
 
     /** Returns the games by their names in lower case, each with all its keys and its name. */
-    static Value apply(Value document, Value.Mapping games) {
+    static Value apply(Value document, Value.Mapping games, TitleDefaults titles) {
         Map<String, Value> complete = new TreeMap<>();
         games.entries().forEach((typed, game) -> {
             String name = typed.toLowerCase(Locale.ROOT);
@@ -24,7 +24,7 @@ final class GameDefaults {
                 throw new ConfigException(
                         game.place(), "games." + typed + " must be a name of up to 40 letters, digits, - and _");
             }
-            Value first = complete.put(name, complete(name, document, game));
+            Value first = complete.put(name, titles.applyToGame(complete(name, document, game), game, document));
             if (first != null) {
                 throw YamlReader.repeated("games." + name, game.place(), first);
             }
@@ -45,6 +45,10 @@ final class GameDefaults {
         }
         Map<String, Value> defaults = new LinkedHashMap<>(Map.of("name", new Value.Text(game.place(), name)));
         own.keySet().forEach(key -> defaults.computeIfAbsent(key, document::child));
+        if (TitleDefaults.namesTitle(game)) {
+            // The top level's key and versions are another game's.
+            defaults.remove("game");
+        }
         return over(new Value.Mapping(game.place(), defaults), game);
     }
 
@@ -61,7 +65,7 @@ final class GameDefaults {
     }
 
     /** Mappings are joined key by key. Any other value replaces its default. */
-    private static Value over(@Nullable Value defaults, Value typed) {
+    static Value over(@Nullable Value defaults, Value typed) {
         if (defaults != null && typed instanceof Value.Absent) {
             return defaults;
         } else if (defaults instanceof Value.Mapping under && typed instanceof Value.Mapping mapping) {

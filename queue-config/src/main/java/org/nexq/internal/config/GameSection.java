@@ -9,8 +9,9 @@ import org.nexq.model.Game;
 import org.nexq.model.Preset;
 import org.nexq.model.Toggle;
 
-/** The {@code game} section: a preset, and the settings in which a game differs from it. */
+/** The {@code game} section: a preset, and the settings in which a game differs from it. {@link TitleDefaults} reads the title. */
 record GameSection(
+        @Nullable String title,
         @Setting("wiiu") Preset preset,
         @Nullable String accessKey,
         @Nullable String nexVersion,
@@ -18,6 +19,7 @@ record GameSection(
         @Nullable Integer pidSize,
         @Nullable Integer stringLengthSize,
         @Nullable Toggle structureHeaders,
+        @Nullable Toggle hppStructureHeaders,
         Game.@Nullable RmcFormat rmcFormat,
         @Nullable Integer sessionKeySize,
         Game.@Nullable KeyDerivation keyDerivation,
@@ -28,8 +30,10 @@ record GameSection(
         @Nullable Integer v0FlagsSize,
         @Nullable Integer v0ChecksumSize,
         Dialect.@Nullable Encryption encryption,
+        @Nullable Boolean encryptedConnect,
         Dialect.@Nullable Compression compression,
         @Nullable Integer minorVersion,
+        @Nullable Integer secureMinorVersion,
         @Nullable Toggle legacySignature,
         @Nullable Integer maxSubstream,
         @Nullable Integer fragmentSize) {
@@ -45,6 +49,7 @@ record GameSection(
         }
         Dialect dialect = game.dialect();
         return new GameSection(
+                null,
                 game.preset(),
                 game.accessKey(),
                 game.nexVersion().toString(),
@@ -52,6 +57,7 @@ record GameSection(
                 game.encoding().pidSize(),
                 game.encoding().stringLengthSize(),
                 game.structureHeaders(),
+                game.hppStructureHeaders(),
                 game.rmcFormat(),
                 game.sessionKeySize(),
                 game.keyDerivation(),
@@ -62,8 +68,10 @@ record GameSection(
                 dialect.v0FlagsSize(),
                 dialect.v0ChecksumSize(),
                 dialect.encryption(),
+                dialect.encryptedConnect(),
                 dialect.compression(),
                 dialect.minorVersion(),
+                dialect.secureMinorVersion(),
                 dialect.legacySignature(),
                 dialect.maxSubstream(),
                 dialect.fragmentSize().isPresent() ? dialect.fragmentSize().getAsInt() : null);
@@ -81,6 +89,7 @@ record GameSection(
         set("pid-size", pidSize, game::pidSize);
         set("string-length-size", stringLengthSize, game::stringLengthSize);
         set("structure-headers", structureHeaders, game::structureHeaders);
+        set("hpp-structure-headers", hppStructureHeaders, game::hppStructureHeaders);
         set("rmc-format", rmcFormat, game::rmcFormat);
         set("session-key-size", sessionKeySize, game::sessionKeySize);
         set("key-derivation", keyDerivation, game::keyDerivation);
@@ -100,8 +109,10 @@ record GameSection(
         set("v0-flags-size", v0FlagsSize, dialect::v0FlagsSize);
         set("v0-checksum-size", v0ChecksumSize, dialect::v0ChecksumSize);
         set("encryption", encryption, dialect::encryption);
+        set("encrypted-connect", encryptedConnect, dialect::encryptedConnect);
         set("compression", compression, dialect::compression);
         set("minor-version", minorVersion, dialect::minorVersion);
+        set("secure-minor-version", secureMinorVersion, dialect::secureMinorVersion);
         set("legacy-signature", legacySignature, dialect::legacySignature);
         set("max-substream", maxSubstream, dialect::maxSubstream);
         set("fragment-size", fragmentSize, dialect::fragmentSize);

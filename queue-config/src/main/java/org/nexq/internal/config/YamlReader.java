@@ -66,6 +66,10 @@ final class YamlReader {
         return ofFile(name, environment).read(textOf(file, name));
     }
 
+    static Value readText(String text, String name) {
+        return ofFile(name, null).read(text);
+    }
+
     /** Reads a file as if it had no other top-level key than this one. */
     static Value readKey(Path file, String name, String key, Map<String, String> environment) {
         YamlReader reader = ofFile(name, environment);

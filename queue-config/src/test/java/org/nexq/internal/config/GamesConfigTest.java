@@ -87,9 +87,9 @@ class GamesConfigTest {
         MethodsConfig methods =
                 load("methods: {allow: [10, 109, '21:1'], deny: [109:04]}").methods();
 
-        assertThat(List.of(methods.permits(10, 1), methods.permits(109, 6), methods.permits(21, 1)))
+        assertThat(List.of(methods.permits(10, 1, true), methods.permits(109, 6, true), methods.permits(21, 1, true)))
                 .containsOnly(true);
-        assertThat(List.of(methods.permits(109, 4), methods.permits(21, 2), methods.permits(1, 0)))
+        assertThat(List.of(methods.permits(109, 4, true), methods.permits(21, 2, true), methods.permits(1, 0, true)))
                 .containsOnly(false);
         assertThat(Config.of("methods.deny=109:4,109:5").methods().deny()).containsExactly("109:4", "109:5");
     }

@@ -6,7 +6,11 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.Map;
 import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import org.nexq.internal.config.Title;
+import org.nexq.internal.config.Titles;
 import org.nexq.internal.launcher.options.ConfigOptions;
 import org.nexq.internal.launcher.options.NexqCommand;
 import org.nexq.internal.launcher.process.Installation;
@@ -16,21 +20,34 @@ import org.nexq.model.Preset;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "init", description = "Write a commented config for a preset, and an accounts file beside it.")
+@Command(
+        name = "init",
+        description = "Write a commented config for a title or a preset, and an accounts file beside it.")
 public final class InitCommand extends NexqCommand {
 
     @Option(
             names = "--preset",
             paramLabel = "NAME",
             description = "wiiu (the default), 3ds, friends, switch or quazal.")
-    String preset = Preset.WIIU.toString();
+    @Nullable
+    String preset;
+
+    @Option(names = "--title", paramLabel = "ID", description = "A game that 'nexq titles' lists.")
+    @Nullable
+    String title;
 
     @Option(names = "--config", paramLabel = "FILE", description = "The file to write (default: ./nexq.yaml).")
     Path file = ConfigOptions.DEFAULT_FILE;
 
     @Override
     protected void run() {
+        if (title != null && preset != null) {
+            throw Failure.usage("A title has its preset; give --title or --preset, not both.");
+        }
         Preset chosen = chosenPreset();
+        Map<String, Title> titles = title == null ? Map.of() : Titles.catalogue();
+        String id = chosenTitle(titles);
+        boolean hasKey = titles.containsKey(id) && titles.get(id).gameKey("access-key") != null;
         if (Files.exists(file)) {
             throw Failure.usage(file + " exists already; move it away, or name another file with --config.");
         }
@@ -43,13 +60,13 @@ public final class InitCommand extends NexqCommand {
                         accounts, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
                 Files.writeString(accounts, firstAccount());
             }
-            Files.writeString(file, config(chosen));
+            Files.writeString(file, title == null ? config(chosen) : withTitle(config(chosen), id, hasKey));
         } catch (IOException e) {
             throw Failure.runtime("Cannot write " + file, e);
         }
         System.out.println("Wrote " + file + (newAccounts ? " and " + accounts : "") + ".");
-        System.out.println("Put in your game's access key and NEX version, then start it with: nexq run"
-                + (file.equals(ConfigOptions.DEFAULT_FILE) ? "" : " --config " + quoted(file)));
+        System.out.println((hasKey ? "Start" : "Put in your game's access key and NEX version, then start")
+                + " it with: nexq run" + (file.equals(ConfigOptions.DEFAULT_FILE) ? "" : " --config " + quoted(file)));
     }
 
     private static String quoted(Path path) {
@@ -57,9 +74,29 @@ public final class InitCommand extends NexqCommand {
         return text.matches("[\\w./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
     }
 
+    private String chosenTitle(Map<String, Title> titles) {
+        try {
+            return title == null ? "" : Title.idOf(title, titles);
+        } catch (IllegalArgumentException e) {
+            throw Failure.usage("--title: " + e.getMessage() + ".");
+        }
+    }
+
+    private static String withTitle(String config, String id, boolean hasKey) {
+        return config.replaceFirst("(?m)^game:\n(  .*\n)+", """
+        game:
+          # It gives defaults for game, prudp, plugins, settings and methods; see docs/titles.md. What you type wins.
+          title: %s
+        %s""".formatted(
+                        id, hasKey ? "" : "  # These are not known for this title.\n  access-key:\n  nex-version:\n"))
+                .replaceFirst(
+                        "(?m)^# The stock plugins to run.*\nplugins: .*",
+                        "# The title has its stock plugins. A name with a plus adds one; docs/services.md describes them.\n#plugins: [+pretendo]");
+    }
+
     private Preset chosenPreset() {
         try {
-            return Preset.named(preset);
+            return preset == null ? Preset.WIIU : Preset.named(preset);
         } catch (IllegalArgumentException e) {
             throw Failure.usage(e.getMessage() + ".");
         }

@@ -18,6 +18,7 @@ public final class RestartKeys {
     private static final Pattern RELOADED = Pattern.compile(String.join(
             "|",
             "(games\\.[^.]+\\.)?(accounts|demo\\..*|plugins|plugin-dir|settings\\..*|methods\\..*)",
+            "titles\\..*",
             "pools\\.[^.]+\\.(plugins|games|min|max)",
             "workers\\.(min|max|threads|start-timeout|heap|jvm-options)",
             "workers\\.(recycle-calls|recycle-memory|scale-up-delay|scale-down-after)"));

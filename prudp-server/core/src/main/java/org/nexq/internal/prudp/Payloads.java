@@ -13,6 +13,7 @@ final class Payloads {
 
     private final @Nullable Compressor compressor;
     private final boolean encrypted;
+    private final boolean sealsHandshake;
     /** Quazal starts afresh for every packet, under one key, so all connections can share a state. */
     private final @Nullable Rc4 perPacket;
 
@@ -28,6 +29,7 @@ final class Payloads {
         encrypted = dialect.version() != Dialect.Version.LITE && dialect.encryption() != Dialect.Encryption.NONE;
         perPacket =
                 encrypted && dialect.encryption() == Dialect.Encryption.PER_PACKET ? Ciphers.withDefaultKey() : null;
+        sealsHandshake = perPacket != null || dialect.encryptedConnect();
         decompressed = new byte[compressor == null ? 0 : limits.decompressedBytes()];
     }
 
@@ -59,21 +61,21 @@ final class Payloads {
         return compressor == null ? decrypted : decompressed;
     }
 
-    /** Only Quazal seals the payloads of CONNECT and its ack. */
+    /** Only Quazal and some NEX 1 games seal the payloads of CONNECT and its ack. */
     byte[] sealHandshake(byte[] payload) {
-        if (perPacket == null || payload.length == 0) {
+        if (!sealsHandshake || payload.length == 0) {
             return payload;
         }
         byte[] sealed = Arrays.copyOf(payload, payload.length + Compressor.MAX_GROWTH);
-        return Arrays.copyOf(sealed, seal(sealed, payload.length, restarted()));
+        return Arrays.copyOf(sealed, seal(sealed, payload.length, Ciphers.withDefaultKey()));
     }
 
     /** A payload that does not open comes back empty. */
     byte[] openHandshake(Packet packet) {
-        if (perPacket == null) {
+        if (!sealsHandshake) {
             return packet.copyOfPayload();
         }
-        int length = open(packet.bytes, packet.payloadOffset, packet.payloadLength, restarted());
+        int length = open(packet.bytes, packet.payloadOffset, packet.payloadLength, Ciphers.withDefaultKey());
         return Arrays.copyOf(plain(), Math.max(0, length));
     }
 

@@ -190,7 +190,11 @@ public final class PrudpServer extends PrudpEngine {
     }
 
     private SessionParameters negotiate(SessionParameters session, Packet offer) {
-        session.minorVersion = Math.min(offer.minorVersion, game.dialect().minorVersion());
+        session.minorVersion = Math.min(
+                offer.minorVersion,
+                roleOf(session.route) == Link.Role.SECURE
+                        ? game.dialect().secureMinorVersion()
+                        : game.dialect().minorVersion());
         session.maxSubstream = Math.min(offer.maxSubstream, game.dialect().maxSubstream());
         session.localId = offer.sessionId;
         session.remoteId = offer.sessionId;

@@ -3,7 +3,7 @@ package org.nexq.plugins.datastore;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.nexq.api.store.SqlDialect;
 import org.nexq.model.ResultRange;
 import org.nexq.testkit.TestPlayer;
+import org.nexq.testsupport.Latencies;
 
 /** Times calls through the worker's codec, dispatch and store, without the network. */
 @Tag("long")
@@ -67,13 +68,7 @@ class DataStoreBenchmark extends DataStoreFixture {
     }
 
     private static void time(String what, Runnable call) {
-        double[] ms = new double[CALLS];
-        for (int i = -CALLS / 5; i < CALLS; i++) {
-            long startNs = System.nanoTime();
-            call.run();
-            ms[Math.max(0, i)] = (System.nanoTime() - startNs) / 1e6;
-        }
-        Arrays.sort(ms);
-        System.out.printf("  %-18s p50 %6.2f ms   p99 %6.2f ms%n", what, ms[CALLS / 2], ms[CALLS * 99 / 100]);
+        Collections.nCopies(CALLS / 5, call).forEach(Runnable::run);
+        Latencies.print(what, Collections.nCopies(CALLS, call));
     }
 }

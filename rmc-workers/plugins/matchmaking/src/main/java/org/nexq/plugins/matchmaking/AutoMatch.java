@@ -86,7 +86,7 @@ final class AutoMatch {
 
         /** Seats the party in the best lobby that fits these criteria and takes it. */
         Optional<Lobby> join(SearchCriteria criteria) {
-            Search search = new Search(viewer, passesPolicy, hooks.rules(), party.caller(), criteria);
+            Search search = new Search(viewer, passesPolicy, hooks, party.caller(), criteria);
             long rating = search.rating().orElse(wanted.attributes().get(MatchmakeSession.RATING));
             boolean searchAgain = true;
             while (searchAgain && !isSpent()) {

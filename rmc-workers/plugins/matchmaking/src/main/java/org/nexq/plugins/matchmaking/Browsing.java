@@ -40,8 +40,7 @@ record Browsing(Hooks hooks, Rates rates) {
             call.sessions().set(call.caller().connectionId(), CODEWORD, criteria.codeword());
         }
         VisibleLobbies viewer = viewer(call);
-        return listings(
-                new Search(viewer, viewer.passesPolicy(), hooks.rules(), call.caller(), criteria).browse(range));
+        return listings(new Search(viewer, viewer.passesPolicy(), hooks, call.caller(), criteria).browse(range));
     }
 
     @Method(52)

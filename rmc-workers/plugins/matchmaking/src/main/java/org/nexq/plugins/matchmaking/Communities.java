@@ -102,7 +102,7 @@ record Communities(Context context, Settings settings, JoinPolicy policy, LobbyN
         long endsWith =
                 gathering.hasAny(Gathering.LEAVE_ON_DISCONNECT) ? call.caller().connectionId() : Seat.FOR_GOOD;
         Instant now = context.clock().instant();
-        seats.put(Seat.own(gathering.id(), pid, endsWith, 1, now.toEpochMilli()), now);
+        seats.put(Seat.own(gathering.id(), pid, endsWith, 1, now.toEpochMilli()), now, message);
         notifications.joined(gathering, pid, List.of(pid), earlier, message, members + 1);
     }
 

@@ -61,6 +61,15 @@ record Editing(Settings settings, JoinPolicy policy, LobbyNotifications notifica
         editSystemPassword(call, gid, lobby -> lobby.systemPassword = "");
     }
 
+    @Method(44)
+    public void updateMatchmakeSessionPart(Call call, UpdateParam param) {
+        edit(call, param.gid(), lobby -> {
+            MatchmakeSession changed = param.applyTo(lobby.session());
+            lobby.replaceTerms(changed);
+            lobby.started = changed.startedTime();
+        });
+    }
+
     private void setOpen(Call call, long gid, boolean open) {
         LobbyTable table = new LobbyTable(call.sql());
         boolean asParticipant = settings.participantsMayClose()
@@ -76,7 +85,7 @@ record Editing(Settings settings, JoinPolicy policy, LobbyNotifications notifica
         return password;
     }
 
-    private Lobby edit(Call call, long gid, Consumer<Lobby> change) {
+    Lobby edit(Call call, long gid, Consumer<Lobby> change) {
         Lobby lobby = Lobbies.owned(call, gid);
         long community = lobby.session().community();
         change.accept(lobby);

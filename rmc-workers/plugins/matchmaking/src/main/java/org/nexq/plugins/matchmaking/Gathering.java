@@ -60,6 +60,20 @@ public record Gathering(
         return maxParticipants == 0 ? Integer.MAX_VALUE : maxParticipants;
     }
 
+    Gathering withState(int newState) {
+        return new Gathering(
+                id,
+                owner,
+                host,
+                minParticipants,
+                maxParticipants,
+                participationPolicy,
+                policyArgument,
+                flags,
+                newState,
+                description);
+    }
+
     Gathering with(long id, long owner, long host) {
         return new Gathering(
                 id,

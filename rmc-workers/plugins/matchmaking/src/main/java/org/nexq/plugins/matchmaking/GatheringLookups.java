@@ -6,27 +6,22 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.nexq.api.Call;
 import org.nexq.api.Method;
 import org.nexq.api.Protocol;
-import org.nexq.api.Session;
 import org.nexq.api.store.Sql;
 import org.nexq.model.AnyData;
 import org.nexq.model.Max;
 import org.nexq.model.NexException;
 import org.nexq.model.Pid;
 import org.nexq.model.ResultCode;
-import org.nexq.model.StationUrl;
+import org.nexq.model.ResultRange;
 import org.nexq.model.U32;
 
 /** Reading a gathering by its id. Like all reads, these run outside the serial group. */
 @Protocol(id = Protocols.MATCH_MAKING, name = Protocols.MATCH_MAKING_NAME, restartable = true)
 record GatheringLookups(Hooks hooks) {
-    @Method(13)
-    public List<@Pid Long> getParticipants(Call call, @U32 long gid) {
-        return participants(call, gid);
-    }
-
     @Method(value = 20, name = "FindByID")
     public List<AnyData> findById(Call call, @Max(MAX_IDS) List<@U32 Long> gids) {
         VisibleLobbies viewer = VisibleLobbies.of(call, hooks);
@@ -47,46 +42,52 @@ record GatheringLookups(Hooks hooks) {
                 .orElseThrow(() -> new NexException(ResultCode.RENDEZVOUS_SESSION_VOID));
     }
 
-    /** A host who has left the lobby may still be online, but is a stranger to those who joined since. */
-    @Method(value = 41, name = "GetSessionURLs")
-    public List<StationUrl> getSessionUrls(Call call, @U32 long gid) {
-        Sql sql = call.sql().readOnly();
-        Lobby lobby = new LobbyTable(sql).get(gid);
-        requireSeat(call, gid);
-        if (!new SeatTable(sql).isReachableIn(gid, lobby.host)) {
-            return List.of();
-        }
-        return call.sessions().byPid(lobby.host).map(Session::stationUrls).orElse(List.of());
+    @Method(22)
+    public List<AnyData> findByOwner(Call call, @Pid long owner, ResultRange range) {
+        VisibleLobbies viewer = VisibleLobbies.of(call, hooks);
+        CommunityTable communities = new CommunityTable(viewer.sql);
+        ResultPage page = ResultPage.of(range);
+        ResultRange all = new ResultRange(0, ResultPage.MAX_SIZE);
+        return Stream.concat(
+                        viewer
+                                .page(
+                                        new Where().and("owner = ?", owner),
+                                        "gid",
+                                        ResultPage.of(all),
+                                        VisibleLobbies.Route.LISTED)
+                                .stream()
+                                .map(VisibleLobbies.Seen::detail),
+                        communities
+                                .shownTo(call.caller().pid(), communities.page(CommunityTable.ownedBy(owner), all))
+                                .stream())
+                .skip(page.offset())
+                .limit(page.size())
+                .map(AnyData::of)
+                .toList();
+    }
+
+    @Method(23)
+    public List<AnyData> findByParticipants(Call call, @Max(MAX_IDS) List<@Pid Long> pids) {
+        VisibleLobbies viewer = VisibleLobbies.of(call, hooks);
+        List<Long> gids = new SeatTable(viewer.sql)
+                .inSessions(pids).stream()
+                        .filter(seat -> !seat.byStranger())
+                        .map(Seat::gid)
+                        .toList();
+        return viewer.among(gids, VisibleLobbies.Route.LISTED).stream()
+                .map(seen -> AnyData.of(seen.detail()))
+                .toList();
+    }
+
+    @Method(29)
+    public Replies.State getState(Call call, @U32 long gid) {
+        return new Replies.State(
+                true, findBySingleId(call, gid).gathering().as(Gathering.class).state());
     }
 
     static void requireGathering(Sql sql, long gid) {
         if (new CommunityTable(sql).find(gid).isEmpty()) {
             new LobbyTable(sql).get(gid);
-        }
-    }
-
-    private static void requireSeat(Call call, long gid) {
-        Sql sql = call.sql().readOnly();
-        if (!new SeatTable(sql).has(gid, call.caller().pid())) {
-            requireGathering(sql, gid);
-            throw new NexException(ResultCode.RENDEZVOUS_PERMISSION_DENIED);
-        }
-    }
-
-    private static List<Long> participants(Call call, long gid) {
-        requireSeat(call, gid);
-        return new SeatTable(call.sql().readOnly()).firstPidsIn(gid);
-    }
-
-    /** The same, in the protocol that NEX added for it. */
-    @Protocol(id = Protocols.EXT, name = Protocols.EXT_NAME)
-    static final class Ext {
-        @Method(2)
-        public List<@Pid Long> getParticipants(Call call, @U32 long gid, boolean onlyActive) {
-            List<Long> pids = participants(call, gid);
-            return onlyActive
-                    ? call.sessions().byPids(pids).stream().map(Session::pid).toList()
-                    : pids;
         }
     }
 }

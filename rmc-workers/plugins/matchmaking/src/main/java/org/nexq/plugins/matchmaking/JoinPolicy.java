@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.nexq.api.Caller;
 import org.nexq.api.Context;
 import org.nexq.api.store.Sql;
@@ -80,7 +81,13 @@ record JoinPolicy(Context context, Settings settings, Hooks hooks, Rates rates) 
     }
 
     /** Returns why the newcomers whom a caller brings may not join, if there is a reason. */
-    Optional<ResultCode> refusal(Lobby lobby, List<Long> participants, long caller, List<Long> newcomers, int seats) {
+    Optional<ResultCode> refusal(
+            Lobby lobby,
+            List<Long> participants,
+            long caller,
+            List<Long> newcomers,
+            int seats,
+            boolean ignoresBlockList) {
         MatchmakeSession session = lobby.session();
         boolean byOwner = caller == lobby.owner;
         if (!Collections.disjoint(participants, newcomers)) {
@@ -93,6 +100,17 @@ record JoinPolicy(Context context, Settings settings, Hooks hooks, Rates rates) 
             return Optional.of(ResultCode.RENDEZVOUS_LIMIT_EXCEEDED);
         } else if (shutsOut(session, newcomers)) {
             return Optional.of(ResultCode.RENDEZVOUS_PERMISSION_DENIED);
+        }
+        Optional<ResultCode> blocked = byOwner
+                ? Optional.empty()
+                : new BlockTable(context.sql().readOnly())
+                        .refusal(
+                                newcomers,
+                                Stream.concat(Stream.of(lobby.owner), participants.stream())
+                                        .toList(),
+                                ignoresBlockList);
+        if (blocked.isPresent()) {
+            return blocked;
         }
         for (long pid : newcomers) {
             if (!byOwner && !passesPolicy(session.gathering(), pid)) {

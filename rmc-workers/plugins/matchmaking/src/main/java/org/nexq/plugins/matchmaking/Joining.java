@@ -48,7 +48,11 @@ record Joining(Parties parties, Lobbies lobbies, AutoMatch autoMatch) {
             @Max(MAX_TEXT) String message,
             boolean ignoreBlockList,
             @Since("3.4") @U16 int participationCount) {
-        return lobbies.join(gid, Party.alone(call, participationCount, message), JoinPolicy.Passwords.NONE, false)
+        return lobbies.join(
+                        gid,
+                        Party.alone(call, participationCount, message).ignoringBlockList(ignoreBlockList),
+                        JoinPolicy.Passwords.NONE,
+                        false)
                 .session()
                 .sessionKey();
     }
@@ -57,8 +61,7 @@ record Joining(Parties parties, Lobbies lobbies, AutoMatch autoMatch) {
     public MatchmakeSession joinMatchmakeSessionWithParam(Call call, JoinParam param) {
         Party party = parties.of(call, param);
         JoinPolicy.Passwords passwords = new JoinPolicy.Passwords(param.userPassword(), param.systemPassword());
-        return lobbies.join(param.gid(), party, passwords, param.behavior() == JoinParam.ALREADY_IN)
-                .session();
+        return reply(party, lobbies.join(param.gid(), party, passwords, param.behavior() == JoinParam.ALREADY_IN));
     }
 
     @Method(3)
@@ -93,8 +96,11 @@ record Joining(Parties parties, Lobbies lobbies, AutoMatch autoMatch) {
     @Method(40)
     public MatchmakeSession autoMatchmakeWithParamPostpone(Call call, AutoMatchParam param) {
         Party party = parties.of(call, param);
-        return autoMatch
-                .match(party, param.session(), param.criteria(), param.targetGids())
-                .session();
+        return reply(party, autoMatch.match(party, param.session(), param.criteria(), param.targetGids()));
+    }
+
+    private MatchmakeSession reply(Party party, Lobby lobby) {
+        return lobby.sessionWithout(
+                parties.settings().countWithoutJoiners() && lobby.owner != party.pid() ? party.seats() : 0);
     }
 }

@@ -81,7 +81,8 @@ final class Lobbies {
     boolean tryJoin(Lobby lobby, Party party, VisibleLobbies viewer) {
         List<Seat> seated = seats().in(lobby.id);
         if (!viewer.sees(lobby, pids(seated), VisibleLobbies.Route.SEARCHED)
-                || policy.refusal(lobby, pids(seated), party.pid(), party.pids(), party.seats())
+                || policy.refusal(
+                                lobby, pids(seated), party.pid(), party.pids(), party.seats(), party.ignoresBlockList())
                         .isPresent()) {
             return false;
         }
@@ -119,7 +120,13 @@ final class Lobbies {
         if (newcomers.isEmpty()) {
             return lobby;
         }
-        policy.refusal(lobby, pids(seated), party.pid(), newcomers, own == null ? party.seats() : newcomers.size())
+        policy.refusal(
+                        lobby,
+                        pids(seated),
+                        party.pid(),
+                        newcomers,
+                        own == null ? party.seats() : newcomers.size(),
+                        party.ignoresBlockList())
                 .ifPresent(reason -> {
                     throw new NexException(reason);
                 });
@@ -139,7 +146,7 @@ final class Lobbies {
             added.add(new Seat(lobby.id, other.pid(), other.connectionId(), 1, ++turn, party.pid(), byStranger));
         }
         for (Seat seat : added) {
-            seats().put(seat, context.clock().instant());
+            seats().put(seat, context.clock().instant(), party.message());
             context.announce(LobbyEvent.Kind.JOINED, lobby.id, seat.pid());
             lobby.taken += seat.seats();
             lobby.hasHost |= seat.pid() == lobby.host;
@@ -204,6 +211,19 @@ final class Lobbies {
         table().delete(lobby);
         participants.forEach(pid -> context.announce(LobbyEvent.Kind.LEFT, lobby.id, pid));
         announceEnded(List.of(lobby.id));
+    }
+
+    /** Makes a participant the owner, if the lobby's flags allow that, and returns whether they are. */
+    boolean claim(Lobby lobby, long pid) {
+        if (pid == lobby.owner) {
+            return true;
+        } else if (!seats().isReachableIn(lobby.id, pid)) {
+            throw new NexException(ResultCode.RENDEZVOUS_PERMISSION_DENIED);
+        } else if (!lobby.gathering().hasAny(Gathering.HOST_MAY_OWN)) {
+            return false;
+        }
+        setOwner(lobby, pid, pid);
+        return true;
     }
 
     /** Makes a participant the host, and the owner too if asked. */

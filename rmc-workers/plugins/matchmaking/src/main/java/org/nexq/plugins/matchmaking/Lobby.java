@@ -36,8 +36,9 @@ final class Lobby {
     /** The columns as the store has them; empty until the lobby is stored. */
     Map<String, Object> stored = Map.of();
 
+    DateTime started;
+
     private final byte[] key;
-    private final DateTime started;
     /** The source of all that has no field here. */
     private MatchmakeSession terms;
 
@@ -171,6 +172,11 @@ final class Lobby {
     /** As its participants see it. */
     MatchmakeSession session() {
         return session(taken, true);
+    }
+
+    /** The same, as it was before so many seats were taken. */
+    MatchmakeSession sessionWithout(int seats) {
+        return session(Math.max(0, taken - seats), true);
     }
 
     /** As everybody else sees it: without key, password and codeword. */

@@ -1,6 +1,8 @@
 package org.nexq.plugins.matchmaking;
 
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.nexq.model.Base;
 import org.nexq.model.Codec;
 import org.nexq.model.DateTime;
@@ -63,6 +65,49 @@ public record MatchmakeSession(
 
     static final int MIN_ATTRIBUTES = 6;
     static final int RATING = 1;
+
+    /** An open session with nothing but what every gathering has. */
+    static MatchmakeSession of(Gathering gathering) {
+        return new MatchmakeSession(
+                gathering,
+                0,
+                Collections.nCopies(MIN_ATTRIBUTES, 0L),
+                true,
+                0,
+                new byte[0],
+                0,
+                0,
+                new byte[0],
+                0,
+                new MatchmakeParam(Map.of()),
+                DateTime.NEVER,
+                "",
+                0,
+                false,
+                false,
+                "");
+    }
+
+    MatchmakeSession with(Gathering newGathering) {
+        return new MatchmakeSession(
+                newGathering,
+                gameMode,
+                attributes,
+                open,
+                systemType,
+                applicationBuffer,
+                participationCount,
+                progressScore,
+                sessionKey,
+                option,
+                param,
+                startedTime,
+                userPassword,
+                referGid,
+                userPasswordEnabled,
+                systemPasswordEnabled,
+                codeword);
+    }
 
     /** The id of the community that it belongs to, or 0. */
     long community() {

@@ -21,24 +21,30 @@ public final class MatchmakingPlugin implements Plugin {
     public void setup(Setup setup) {
         Context context = setup.context();
         Settings settings = setup.settings(Settings.DEFAULTS);
-        setup.migrations(MatchmakingSchema.TABLES, MatchmakingSchema.ATTRIBUTES_AND_PARTIES);
+        setup.migrations(
+                MatchmakingSchema.TABLES,
+                MatchmakingSchema.ATTRIBUTES_AND_PARTIES,
+                MatchmakingSchema.BLOCKS_AND_MESSAGES);
         setup.dataType(MatchmakeSession.class);
         setup.dataType(PersistentGathering.class);
 
-        Hooks hooks = new Hooks(context);
+        Hooks hooks = new Hooks(context, settings);
         Rates rates = new Rates(setup);
         LobbyNotifications notifications = new LobbyNotifications(setup.push(Notifications.class));
         JoinPolicy policy = new JoinPolicy(context, settings, hooks, rates);
         Lobbies lobbies = new Lobbies(context, settings, hooks, rates, policy, notifications);
         Communities communities = new Communities(context, settings, policy, notifications);
         Leaving leaving = new Leaving(context, settings, lobbies);
-        setup.provide(Gatherings.class, new StockGatherings(context, hooks, policy));
+        Editing editing = new Editing(settings, policy, notifications);
+        StockGatherings gatherings = new StockGatherings(context, hooks, policy);
+        setup.provide(Gatherings.class, gatherings);
 
         // One change at a time, on all workers and nodes: that is what keeps a lobby from filling twice.
         Handlers changes = setup.serialGroup("matchmaking");
         changes.serve(new Joining(
                 new Parties(settings, hooks), lobbies, new AutoMatch(setup, settings, hooks, rates, lobbies)));
-        changes.serve(new Editing(settings, policy, notifications));
+        changes.serve(editing);
+        changes.serve(new GatheringMethods(lobbies, communities, editing, leaving));
         changes.serve(new Ownership(lobbies, communities));
         changes.serve(communities);
         changes.serve(leaving);
@@ -52,8 +58,13 @@ public final class MatchmakingPlugin implements Plugin {
 
         setup.commands(new LobbyViews(context));
         setup.serve(new GatheringLookups(hooks));
-        setup.serve(new GatheringLookups.Ext());
-        setup.serve(new Browsing(hooks, rates));
+        Participants participants = new Participants(settings, hooks);
+        Browsing browsing = new Browsing(hooks, rates);
+        setup.serve(participants);
+        setup.serve(new Participants.Ext(participants));
+        setup.serve(browsing);
+        setup.serve(new BrowsingWithUrls(browsing, participants, gatherings));
+        setup.serve(new BlockLists());
         setup.serve(new CommunityLookups(context));
         setup.serve(new NotificationData(hooks, notifications));
     }

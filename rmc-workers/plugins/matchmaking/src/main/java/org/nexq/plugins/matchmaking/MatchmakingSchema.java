@@ -106,6 +106,12 @@ final class MatchmakingSchema {
             CREATE INDEX matchmaking_seats_in_turn ON matchmaking_seats (gid, turn, pid);
             """);
 
+    static final Migration BLOCKS_AND_MESSAGES = Migration.of(3, """
+            CREATE TABLE matchmaking_blocks (pid BIGINT NOT NULL, blocked BIGINT NOT NULL, PRIMARY KEY (pid, blocked));
+            CREATE INDEX matchmaking_blocks_by_blocked ON matchmaking_blocks (blocked, pid);
+            ALTER TABLE matchmaking_seats ADD COLUMN message TEXT NOT NULL DEFAULT '';
+            """);
+
     private static final int FIRST_RANDOM_GID = 1 << 30;
     private static final SecureRandom RANDOM = new SecureRandom();
 

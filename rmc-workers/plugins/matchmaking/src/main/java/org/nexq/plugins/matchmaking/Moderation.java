@@ -14,7 +14,8 @@ import org.nexq.model.U32;
 record Moderation(Context context, Lobbies lobbies, Communities communities) implements PlayerData {
     record Owned(long id, String description, List<Long> attributes, byte[] applicationBuffer) {}
 
-    record Export(List<Long> lobbies, List<Long> communitiesJoined, List<Owned> communitiesOwned) {}
+    record Export(
+            List<Long> lobbies, List<Long> communitiesJoined, List<Owned> communitiesOwned, List<@Pid Long> blocked) {}
 
     @Command("End a lobby or a community, and tell its participants.")
     String close(@U32 long lobby) {
@@ -53,7 +54,8 @@ record Moderation(Context context, Lobbies lobbies, Communities communities) imp
                 new SeatTable(sql)
                         .inSessions(List.of(pid)).stream().map(Seat::gid).toList(),
                 communities(sql, CommunityTable.joinedBy(pid)),
-                owned);
+                owned,
+                new BlockTable(sql).of(pid));
     }
 
     /** What the player owns ends, also for its other members. */
@@ -67,6 +69,8 @@ record Moderation(Context context, Lobbies lobbies, Communities communities) imp
                 .forEach(gid -> lobbies.unregister(table.get(gid), pid));
         communities(sql, CommunityTable.ownedBy(pid)).forEach(gid -> communities.end(gid, pid));
         sql.update("DELETE FROM matchmaking_seats WHERE pid = ?", pid);
+        // Others' lists keep the pid, since the account stays and could come back.
+        sql.update("DELETE FROM matchmaking_blocks WHERE pid = ?", pid);
         sql.update("UPDATE matchmaking_seats SET brought_by = 0 WHERE brought_by = ? AND brought_by <> 0", pid);
         sql.update("UPDATE matchmaking_sessions SET creator = 0 WHERE creator = ?", pid);
         return false;

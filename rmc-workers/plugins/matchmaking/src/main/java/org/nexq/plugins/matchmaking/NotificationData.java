@@ -30,6 +30,9 @@ record NotificationData(Hooks hooks, LobbyNotifications notifications) {
             @U32(before = "4.0") @U64 long param1,
             @U32(before = "4.0") @U64 long param2,
             @Max(Structures.MAX_TEXT) String text) {
+        if (hooks.settings().ignoreUnknownNotifications() && !isForGames(category)) {
+            return;
+        }
         long pid = call.caller().pid();
         call.sessions().set(call.caller().connectionId(), key(category), new Told(param1, param2, text));
         notifications.send(hooks.friendsOf(pid), new NotificationEvent(pid, category * 1000, param1, param2, text));
@@ -48,6 +51,9 @@ record NotificationData(Hooks hooks, LobbyNotifications notifications) {
                 call.sessions().byPids(hooks.friendsOf(call.caller().pid()));
         List<NotificationEvent> events = new ArrayList<>();
         for (int category : new LinkedHashSet<>(categories)) {
+            if (hooks.settings().ignoreUnknownNotifications() && !isForGames(category)) {
+                continue;
+            }
             Attribute<Told> key = key(category);
             for (Session friend : friends) {
                 friend.get(key)
@@ -58,8 +64,12 @@ record NotificationData(Hooks hooks, LobbyNotifications notifications) {
         return events;
     }
 
+    private static boolean isForGames(int category) {
+        return category >= FIRST_CATEGORY && category <= LAST_CATEGORY;
+    }
+
     private static Attribute<Told> key(int category) {
-        if (category < FIRST_CATEGORY || category > LAST_CATEGORY) {
+        if (!isForGames(category)) {
             throw new NexException(ResultCode.CORE_INVALID_ARGUMENT, "the categories for games are 101 to 108");
         }
         return Attribute.of("matchmaking.notification." + category, Told.class);

@@ -37,6 +37,16 @@ record Ownership(Lobbies lobbies, Communities communities) {
         return true;
     }
 
+    @Method(26)
+    public boolean launchSession(Call call, @U32 long gid, String url) {
+        return updateSessionUrl(call, gid, url);
+    }
+
+    @Method(43)
+    public boolean updateGatheringOwnership(Call call, @U32 long gid, boolean participantsOnly) {
+        return lobbies.claim(new LobbyTable(call.sql()).get(gid), call.caller().pid());
+    }
+
     @Method(40)
     public void updateSessionHostV1(Call call, @U32 long gid) {
         Lobby lobby = new LobbyTable(call.sql()).get(gid);

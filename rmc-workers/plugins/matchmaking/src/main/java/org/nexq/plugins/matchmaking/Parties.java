@@ -46,7 +46,13 @@ record Parties(Settings settings, Hooks hooks) {
             throw new NexException(ResultCode.RENDEZVOUS_USER_IS_OFFLINE);
         }
         return new Party(
-                call.caller(), Math.max(1, param.participationCount()), others, strangers, teamGid, param.message());
+                call.caller(),
+                Math.max(1, param.participationCount()),
+                others,
+                strangers,
+                teamGid,
+                param.message(),
+                false);
     }
 
     /**

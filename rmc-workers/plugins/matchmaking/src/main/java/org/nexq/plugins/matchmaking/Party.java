@@ -15,9 +15,20 @@ import org.nexq.api.Session;
  * @param strangers the pids of those among them who have no tie to the caller
  * @param teamGid a gathering that all of them are in, or 0
  */
-record Party(Caller caller, int localSeats, List<Session> others, Set<Long> strangers, long teamGid, String message) {
+record Party(
+        Caller caller,
+        int localSeats,
+        List<Session> others,
+        Set<Long> strangers,
+        long teamGid,
+        String message,
+        boolean ignoresBlockList) {
     static Party alone(Call call, int participationCount, String message) {
-        return new Party(call.caller(), Math.max(1, participationCount), List.of(), Set.of(), 0, message);
+        return new Party(call.caller(), Math.max(1, participationCount), List.of(), Set.of(), 0, message, false);
+    }
+
+    Party ignoringBlockList(boolean ignores) {
+        return new Party(caller, localSeats, others, strangers, teamGid, message, ignores);
     }
 
     long pid() {

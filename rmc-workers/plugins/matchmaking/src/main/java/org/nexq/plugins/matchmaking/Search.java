@@ -30,12 +30,12 @@ final class Search {
     record Candidate(long gid, long rating, int progress) {}
 
     /** @param passesPolicy the viewer's, which all searches of a call share */
-    Search(VisibleLobbies viewer, Where passesPolicy, MatchmakingRules rules, Caller caller, SearchCriteria asked) {
+    Search(VisibleLobbies viewer, Where passesPolicy, Hooks hooks, Caller caller, SearchCriteria asked) {
         this.viewer = viewer;
         this.passesPolicy = passesPolicy;
-        criteria = rules.adjustCriteria(caller, asked);
+        criteria = hooks.adjust(caller, asked);
         selection = SelectionMethod.of(criteria);
-        filtersOnRating = rules.filtersOnRating(criteria);
+        filtersOnRating = hooks.rules().filtersOnRating(criteria);
     }
 
     /**

@@ -100,9 +100,14 @@ record SeatTable(Sql sql) {
 
     /** Adds a seat, or moves the player's seat to another connection. */
     void put(Seat seat, Instant now) {
+        put(seat, now, "");
+    }
+
+    /** The same, with what the player said on joining. */
+    void put(Seat seat, Instant now, String message) {
         sql.update(
                 """
-                INSERT INTO matchmaking_seats VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+                INSERT INTO matchmaking_seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (gid, pid) DO UPDATE SET connection_id = excluded.connection_id, joined_at = excluded.joined_at,
                     by_stranger = excluded.by_stranger""",
                 seat.gid(),
@@ -112,7 +117,20 @@ record SeatTable(Sql sql) {
                 seat.turn(),
                 now,
                 seat.broughtBy(),
-                seat.byStranger());
+                seat.byStranger(),
+                message);
+    }
+
+    List<ParticipantDetails> details(long gid) {
+        return sql.query(
+                        "SELECT pid, message, seats FROM matchmaking_seats WHERE gid = ? ORDER BY turn, pid LIMIT ?",
+                        gid,
+                        Structures.MAX_IDS)
+                .list(row -> new ParticipantDetails(
+                        row.getLong("pid"),
+                        Long.toUnsignedString(row.getLong("pid")),
+                        row.getString("message"),
+                        row.getInt("seats")));
     }
 
     void remove(Seat seat) {

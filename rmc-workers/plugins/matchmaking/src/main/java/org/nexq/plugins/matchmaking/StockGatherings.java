@@ -36,11 +36,12 @@ record StockGatherings(Context context, Hooks hooks, JoinPolicy policy) implemen
         return false;
     }
 
-    private boolean isOpenTo(long pid, Lobby lobby, List<Long> participants) {
+    boolean isOpenTo(long pid, Lobby lobby, List<Long> participants) {
         MatchmakeSession session = lobby.session();
         return session.codeword().isEmpty()
                 && !session.userPasswordEnabled()
                 && !session.systemPasswordEnabled()
-                && policy.refusal(lobby, participants, pid, List.of(pid), 1).isEmpty();
+                && policy.refusal(lobby, participants, pid, List.of(pid), 1, false)
+                        .isEmpty();
     }
 }

@@ -1,4 +1,5 @@
 package org.nexq.plugins.messagedelivery;
+import org.nexq.model.Raw;
 
 import java.time.Duration;
 import java.util.List;
@@ -18,7 +19,8 @@ import org.nexq.model.Max;
 import org.nexq.model.NexException;
 import org.nexq.model.Pid;
 import org.nexq.model.ResultCode;
-import org.nexq.plugins.messagedelivery.UserMessage.Recipient;
+import org.nexq.model.UserMessage;
+import org.nexq.model.UserMessage.Recipient;
 
 /** Clients expect no answer in this protocol, so a refusal shows only in the metrics and the trace. */
 @Protocol(id = MessageDelivery.PROTOCOL)
@@ -67,6 +69,22 @@ final class MessageDelivery {
                 participants(to.gatheringId(), call.caller().pid());
             default -> throw new NexException(ResultCode.CORE_INVALID_ARGUMENT, "unknown type of recipient");
         });
+    }
+
+    /** Serves method 1 for a game that waits for an answer to it. In this protocol only a method with a result gets one. */
+    @Protocol(id = PROTOCOL, name = "MessageDelivery")
+    record Answered(MessageDelivery service) {
+        @Method(1)
+        @Raw
+        byte[] deliverMessage(Call call, AnyData message) {
+            service.deliverMessage(call, message);
+            return new byte[0];
+        }
+
+        @Method(value = 2, oneWay = true)
+        void deliverMessageMultiTarget(Call call, @Max(MAX_TARGETS) List<@Pid Long> targets, AnyData message) {
+            service.deliverMessageMultiTarget(call, targets, message);
+        }
     }
 
     @Method(value = 2, oneWay = true)

@@ -6,8 +6,11 @@ import org.nexq.api.Setup;
 
 /** Passes messages between players who are online. A message to a gathering needs the {@link Gatherings} hook. */
 public final class MessageDeliveryPlugin implements Plugin {
-    /** @param maxBytes the size of one message. The recipient's own replies wait while its packets are sent. */
-    record Settings(int maxBytes) {
+    /**
+     * @param maxBytes the size of one message. The recipient's own replies wait while its packets are sent.
+     * @param answer whether DeliverMessage gets a reply
+     */
+    record Settings(int maxBytes, boolean answer) {
         private static final int LARGEST = 16 * 1024;
 
         Settings {
@@ -24,7 +27,8 @@ public final class MessageDeliveryPlugin implements Plugin {
 
     @Override
     public void setup(Setup setup) {
-        setup.serve(
-                new MessageDelivery(setup, setup.settings(new Settings(4096)).maxBytes()));
+        Settings settings = setup.settings(new Settings(4096, false));
+        MessageDelivery service = new MessageDelivery(setup, settings.maxBytes());
+        setup.serve(settings.answer() ? new MessageDelivery.Answered(service) : service);
     }
 }

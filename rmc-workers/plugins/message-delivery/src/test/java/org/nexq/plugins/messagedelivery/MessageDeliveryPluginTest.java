@@ -19,8 +19,9 @@ import org.nexq.model.Base;
 import org.nexq.model.DateTime;
 import org.nexq.model.Game;
 import org.nexq.model.Preset;
-import org.nexq.plugins.messagedelivery.UserMessage.Recipient;
-import org.nexq.plugins.messagedelivery.UserMessage.TextMessage;
+import org.nexq.model.UserMessage;
+import org.nexq.model.UserMessage.Recipient;
+import org.nexq.model.UserMessage.TextMessage;
 import org.nexq.testkit.TestPlayer;
 import org.nexq.testkit.TestServer;
 

@@ -50,7 +50,7 @@ record CategoryOrders(Context context, Map<Long, Order> configured) {
         List<Vote> votes = sql.query("""
                         SELECT DISTINCT pid, coalesce(sent_order, sort_order) FROM ranking_scores
                         WHERE id IN (SELECT score_id FROM ranking_entries WHERE board = ? LIMIT ?)
-                        """, Board.id(category), ENTRIES_TO_ASK).list(Vote.class);
+                        """, Boards.id(category), ENTRIES_TO_ASK).list(Vote.class);
         long against = votes.stream().filter(vote -> vote.order != sent).count();
         if (against >= SETTLED || votes.contains(new Vote(pid, sent.reversed()))) {
             throw otherOrder();
@@ -101,20 +101,19 @@ record CategoryOrders(Context context, Map<Long, Order> configured) {
     }
 
     private static boolean isReversed(Sql sql, long category, Order order) {
-        return new Board(sql, Board.id(category))
-                .best()
+        return Boards.scoreAt(sql, Boards.id(category), 0)
                 .filter(best -> best.order() != order)
                 .isPresent();
     }
 
     /** Returns how many scores the category has. */
     private static int reverse(Sql sql, long category, Order order, String newSentOrder) {
-        Board.reverseAll(sql, category);
+        Boards.TABLES.reverse(sql, Boards.id(category), Boards.lastId(category));
         return sql.update(
                 "UPDATE ranking_scores SET sort_order = ?, sent_order = " + newSentOrder
                         + " WHERE id IN (SELECT score_id FROM ranking_entries WHERE board = ?)",
                 order,
-                Board.id(category));
+                Boards.id(category));
     }
 
     private static NexException otherOrder() {

@@ -1,18 +1,17 @@
 package org.nexq.plugins.ranking;
 
+import org.nexq.api.store.Leaderboard;
+
 /** Which end of a category's scores is the better one. */
 public enum Order {
     ASCENDING,
     DESCENDING;
 
-    private static final long HIGHEST = 0xFFFF_FFFFL;
-
     Order reversed() {
         return this == ASCENDING ? DESCENDING : ASCENDING;
     }
 
-    /** Returns a number that is lower for a better score, so that one index serves both orders. */
-    long sortKey(long score) {
-        return this == ASCENDING ? score : HIGHEST - score;
+    Leaderboard.Entry entry(long score, long id) {
+        return Leaderboard.Entry.of(score, this == ASCENDING, id);
     }
 }

@@ -1,5 +1,6 @@
 package org.nexq.plugins.ranking;
 
+import org.nexq.api.store.Leaderboard.Ties;
 import org.nexq.model.U32;
 import org.nexq.model.U8;
 
@@ -18,15 +19,7 @@ public record OrderParam(
         @U8 int length) {
     private static final int NO_GROUP = 255;
 
-    /** How equal scores are ranked. */
-    public enum Ties {
-        /** 1, 2, 2, 4. */
-        SHARED,
-        /** 1, 2, 3, 4: whoever got there first is ahead. */
-        ORDINAL
-    }
-
     long board(long category) {
-        return groupIndex == NO_GROUP ? Board.id(category) : Board.id(category, groupIndex, groupValue);
+        return groupIndex == NO_GROUP ? Boards.id(category) : Boards.id(category, groupIndex, groupValue);
     }
 }

@@ -2,12 +2,12 @@ package org.nexq.plugins.ranking;
 
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.nexq.api.Command;
 import org.nexq.api.CommandException;
 import org.nexq.api.Context;
+import org.nexq.api.store.Leaderboard;
 import org.nexq.api.store.Sql;
 import org.nexq.model.Default;
 import org.nexq.model.Pid;
@@ -35,14 +35,14 @@ record RankingCommands(Context context) {
         List<Category> found = new ArrayList<>();
         for (long next = from; found.size() < checked(limit); ) {
             Optional<Long> category = sql.query(
-                            "SELECT min(board) FROM ranking_entries WHERE board >= ?", Board.id(next))
+                            "SELECT min(board) FROM ranking_entries WHERE board >= ?", Boards.id(next))
                     .first(Long.class)
-                    .map(Board::categoryOf);
+                    .map(Boards::categoryOf);
             if (category.isEmpty()) {
                 break;
             }
-            Board board = new Board(sql, Board.id(category.get()));
-            Score best = board.best().orElseThrow();
+            Leaderboard board = Boards.TABLES.board(sql, Boards.id(category.get()));
+            Score best = Boards.scoreAt(sql, Boards.id(category.get()), 0).orElseThrow();
             found.add(new Category(category.get(), best.order(), board.size(), best.value()));
             next = category.get() + 1;
         }
@@ -53,20 +53,22 @@ record RankingCommands(Context context) {
     List<Ranked> board(@U32 long category, @Default("20") int limit, @Default("0") @U32 long offset) {
         new PendingChanges(context.sql()).applyIn(List.of(category));
         Sql sql = context.sql().readOnly();
-        Board board = new Board(sql, Board.id(category));
-        List<Long> ids = board.range(offset, checked(limit)).entries().stream()
-                .map(BoardEntry::scoreId)
-                .toList();
-        return sql.query(Score.SELECT + "id IN (?)", ids).list(Score.class).stream()
-                .sorted(Comparator.comparing(Score::entry, BoardEntry.BEST_FIRST))
-                .map(score -> new Ranked(
-                        board.betterThan(score.entry().sortKey()) + 1,
-                        score.pid(),
-                        score.uniqueId(),
-                        score.value(),
-                        score.groups(),
-                        score.param(),
-                        score.updated()))
+        List<Leaderboard.Rank> page =
+                Boards.TABLES.board(sql, Boards.id(category)).range(offset, checked(limit), Leaderboard.Ties.SHARED);
+        return page.stream()
+                .map(rank -> {
+                    Score score = sql.query(
+                                    Score.SELECT + "id = ?", rank.entry().id())
+                            .one(Score.class);
+                    return new Ranked(
+                            rank.rank(),
+                            score.pid(),
+                            score.uniqueId(),
+                            score.value(),
+                            score.groups(),
+                            score.param(),
+                            score.updated());
+                })
                 .toList();
     }
 
@@ -96,16 +98,11 @@ record RankingCommands(Context context) {
         sql.update("DELETE FROM ranking_backlog WHERE category = ?", category);
         int scores = sql.update(
                 "DELETE FROM ranking_scores WHERE id IN (SELECT score_id FROM ranking_entries WHERE board = ?)",
-                Board.id(category));
+                Boards.id(category));
         if (scores == 0) {
             throw new CommandException("Category " + category + " has no scores.");
         }
-        for (String table : List.of("ranking_entries", "ranking_tallies")) {
-            sql.update(
-                    "DELETE FROM " + table + " WHERE board >= ? AND board < ?",
-                    Board.id(category),
-                    Board.id(category + 1));
-        }
+        Boards.TABLES.clear(sql, Boards.id(category), Boards.lastId(category));
         return removed(scores);
     }
 

@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.nexq.api.Context;
 import org.nexq.api.Import;
+import org.nexq.api.store.LeaderboardTables;
 import org.nexq.api.store.Row;
 import org.nexq.api.store.Sql;
 
@@ -92,14 +93,14 @@ record RankingImport(Context context, CategoryOrders orders, Import source) {
                     }
                 });
         if (!fresh.isEmpty()) {
-            BoardUpdate update = new BoardUpdate();
+            LeaderboardTables.Update update = Boards.TABLES.update();
             sql.query(
                             "INSERT INTO ranking_scores (pid, unique_id, category, score, sort_order, group_values, param, updated) VALUES "
                                     + String.join(", ", Collections.nCopies(fresh.size(), "(?)")) + " RETURNING "
                                     + Score.COLUMNS,
                             fresh.toArray())
                     .list(Score.class)
-                    .forEach(update::add);
+                    .forEach(score -> score.addTo(update));
             update.write(sql);
         }
         return fresh.size();

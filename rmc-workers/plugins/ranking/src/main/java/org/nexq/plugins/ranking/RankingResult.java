@@ -5,7 +5,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.nexq.api.store.Leaderboard;
 import org.nexq.api.store.Sql;
 import org.nexq.model.DateTime;
 import org.nexq.model.Pid;
@@ -39,12 +41,14 @@ public record RankingResult(List<Rank> ranks, @U32 long total, DateTime since) {
 
     private record Listed(Score score, byte @Nullable [] commonData) {}
 
-    /** Fills in the scores and common data for the ranks, which are given by score id. */
-    static RankingResult of(Sql sql, Map<Long, Long> ranks, long total) {
+    /** Fills in the scores and common data for the ranks. */
+    static RankingResult of(Sql sql, List<Leaderboard.Rank> page, long total) {
+        Map<Long, Long> ranks =
+                page.stream().collect(Collectors.toMap(rank -> rank.entry().id(), Leaderboard.Rank::rank));
         String select = "SELECT " + Score.COLUMNS + ", data FROM ranking_scores"
                 + " LEFT JOIN ranking_common_data USING (pid, unique_id) WHERE id IN (?)";
         List<Rank> listed = sql.query(select, ranks.keySet()).list(Listed.class).stream()
-                .sorted(Comparator.comparing(row -> row.score().entry(), BoardEntry.BEST_FIRST))
+                .sorted(Comparator.comparing(row -> row.score().entry()))
                 .map(row -> rank(
                         row.score(),
                         Objects.requireNonNull(ranks.get(row.score().id())),

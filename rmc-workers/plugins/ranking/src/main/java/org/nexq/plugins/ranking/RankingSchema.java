@@ -2,7 +2,7 @@ package org.nexq.plugins.ranking;
 
 import org.nexq.api.store.Migration;
 
-/** The plugin's tables. {@link Board} explains the entries and the tallies, and {@link PendingChanges} the backlog. */
+/** The plugin's tables. The entries and tallies are those of {@link Boards}, and {@link PendingChanges} explains the backlog. */
 final class RankingSchema {
     private static final String TABLES = """
             CREATE TABLE ranking_scores (

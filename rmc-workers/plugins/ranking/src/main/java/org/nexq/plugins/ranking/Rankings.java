@@ -14,6 +14,7 @@ import org.nexq.api.Endpoint;
 import org.nexq.api.Friends;
 import org.nexq.api.Method;
 import org.nexq.api.Protocol;
+import org.nexq.api.store.Leaderboard;
 import org.nexq.model.DateTime;
 import org.nexq.model.Max;
 import org.nexq.model.NexException;
@@ -77,15 +78,15 @@ final class Rankings {
     /** Bits 0 to 4 of the flags ask for the count, sum, lowest, highest and mean. The others are answered with 0. */
     @Method(11)
     public RankingStats getStats(Call call, @U32 long category, OrderParam param, int flags) {
-        Board board = lookup(call, category, param).board();
-        Board.Totals totals = board.totals();
-        if (totals.scores() == 0) {
+        Lookup lookup = lookup(call, category, param);
+        long size = lookup.board().size();
+        if (size == 0) {
             throw new NexException(ResultCode.RANKING_NOT_FOUND);
         }
-        double best = (double) board.best().orElseThrow().value();
-        double worst = (double) board.worst().orElseThrow().value();
-        double count = (double) totals.scores();
-        double sum = (double) totals.sum();
+        double best = (double) lookup.scoreAt(0).orElseThrow().value();
+        double worst = (double) lookup.scoreAt(size - 1).orElseThrow().value();
+        double count = (double) size;
+        double sum = (double) Boards.TABLES.sum(lookup.sql(), param.board(category));
         double[] all = {count, sum, Math.min(best, worst), Math.max(best, worst), sum / count};
         return new RankingStats(IntStream.range(0, all.length)
                 .mapToObj(i -> (flags & (1 << i)) != 0 ? all[i] : 0)
@@ -164,7 +165,7 @@ final class Rankings {
     /** Ranks some scores among themselves. */
     private static RankingResult among(
             Lookup lookup, List<Score> scores, RankingMode mode, long caller, long uniqueId) {
-        ChosenPlayersBoard selection = ChosenPlayersBoard.of(scores);
+        Leaderboard selection = Leaderboard.of(scores.stream().map(Score::entry).toList());
         List<Score> own =
                 narrow(scores.stream().filter(score -> score.pid() == caller).toList(), uniqueId);
         return switch (mode) {

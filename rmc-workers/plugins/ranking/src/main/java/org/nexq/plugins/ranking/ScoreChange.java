@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.nexq.api.store.LeaderboardTables;
 import org.nexq.api.store.Sql;
 
 /**
@@ -29,16 +30,16 @@ record ScoreChange(
 
     /** Writes the changes to the scores and their boards. The caller holds the {@link Locks} of both. */
     static void write(Sql sql, List<Target> targets) {
-        BoardUpdate filing = new BoardUpdate();
+        LeaderboardTables.Update filing = Boards.TABLES.update();
         List<List<Long>> deleted = new ArrayList<>();
         List<List<Object>> updated = new ArrayList<>();
         for (Target target : targets) {
-            filing.remove(target.score);
+            target.score.removeFrom(filing);
             if (target.change.deletes) {
                 deleted.add(List.of(target.score.id()));
             } else {
                 Score changed = target.change.applyTo(target.score);
-                filing.add(changed);
+                changed.addTo(filing);
                 updated.add(List.of(changed.groups(), changed.param(), changed.id()));
             }
         }

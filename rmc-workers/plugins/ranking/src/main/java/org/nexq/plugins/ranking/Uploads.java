@@ -10,6 +10,7 @@ import org.nexq.api.Method;
 import org.nexq.api.Protocol;
 import org.nexq.api.RateLimit;
 import org.nexq.api.Setup;
+import org.nexq.api.store.LeaderboardTables;
 import org.nexq.api.store.Sql;
 import org.nexq.model.NexException;
 import org.nexq.model.ResultCode;
@@ -54,17 +55,18 @@ final class Uploads {
         new PendingChanges(sql).applyOf(pid, data.category());
         Order order = orders.forUpload(sql, pid, data.category(), data.order());
         Optional<Score> old = find(sql, pid, data.category(), uniqueId);
-        BoardUpdate filing = new BoardUpdate();
+        LeaderboardTables.Update filing = Boards.TABLES.update();
         if (old.isEmpty()) {
             requireRoom(sql, pid, data.category(), foreignId);
         } else if (data.mode() == UpdateMode.IF_BETTER
-                && data.order().sortKey(old.get().value()) <= data.order().sortKey(data.score())) {
+                && data.order().entry(old.get().value(), 0).key()
+                        <= data.order().entry(data.score(), 0).key()) {
             return;
         } else {
-            filing.remove(old.get());
+            old.get().removeFrom(filing);
             sql.update("DELETE FROM ranking_scores WHERE id = ?", old.get().id());
         }
-        filing.add(sql.query(
+        sql.query(
                         """
                         INSERT INTO ranking_scores
                             (pid, unique_id, category, score, sort_order, sent_order, group_values, param, updated)
@@ -79,7 +81,8 @@ final class Uploads {
                         data.groups(),
                         data.param(),
                         clock.instant())
-                .one(Score.class));
+                .one(Score.class)
+                .addTo(filing);
         filing.write(sql);
     }
 

@@ -13,10 +13,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.nexq.api.store.Leaderboard.Ties;
+import org.nexq.api.store.LeaderboardTables;
 import org.nexq.api.store.Sql;
-import org.nexq.plugins.ranking.OrderParam.Ties;
 import org.nexq.testkit.TestPlayer;
 import org.nexq.testkit.TestServer;
+import org.nexq.testsupport.Latencies;
 
 /** Times calls on SQLite through the worker's codec, dispatch and store, without the network. */
 @Tag("long")
@@ -73,12 +75,12 @@ class RankingBenchmark {
 
     /** Files scores as an upload does, but many in one transaction. */
     private void fill(long firstId, int distinct) {
-        BoardUpdate filing = new BoardUpdate();
+        LeaderboardTables.Update filing = Boards.TABLES.update();
         List<List<Object>> rows = new ArrayList<>();
         for (long id = firstId; id < firstId + BATCH; id++) {
             Score score =
                     new Score(id, id, 0, 1, random.nextInt(distinct), Order.DESCENDING, groups(), 0, Instant.EPOCH);
-            filing.add(score);
+            score.addTo(filing);
             rows.add(List.of(id, id, 0, 1, score.value(), score.order(), score.groups(), 0, score.updated()));
         }
         server.context().atomically(() -> {
@@ -96,14 +98,10 @@ class RankingBenchmark {
     }
 
     private static void time(String what, List<TestPlayer> players, Consumer<TestPlayer> call) {
-        double[] ms = players.stream()
-                .mapToDouble(player -> {
-                    long startNs = System.nanoTime();
-                    call.accept(player);
-                    return (System.nanoTime() - startNs) / 1e6;
-                })
-                .sorted()
-                .toArray();
-        System.out.printf("  %-22s p50 %6.2f ms   p99 %6.2f ms%n", what, ms[ms.length / 2], ms[ms.length * 99 / 100]);
+        Latencies.print(
+                what,
+                players.stream()
+                        .<Runnable>map(player -> () -> call.accept(player))
+                        .toList());
     }
 }

@@ -121,7 +121,7 @@ public record MethodSignature(
         Method mark = source.getAnnotation(Method.class);
         String place = placeOf(source);
         require(key(0, mark.value()) >= 0, place + " has the id " + mark.value() + ", but ids run from 0 to 32767.");
-        boolean oneWay = mark.oneWay() || RmcMessage.isOneWay(protocol.id());
+        boolean oneWay = mark.oneWay() || (RmcMessage.isOneWay(protocol.id()) && source.getReturnType() == void.class);
         require(!oneWay || source.getReturnType() == void.class, place + " is one-way, so it must return void.");
         require(!type.isInterface() || !Modifier.isStatic(source.getModifiers()), place + " must not be static.");
 

@@ -43,8 +43,12 @@ final class MethodTable {
             requireDistinctNames(precedence, table);
         }
         turnedOff = table.values().stream()
-                .map(handler -> handler.innermost().signature())
-                .filter(method -> !permitted.permits(method.protocol(), method.method()))
+                .map(Handler::innermost)
+                .filter(handler -> !permitted.permits(
+                        handler.signature().protocol(),
+                        handler.signature().method(),
+                        precedence.isStock(handler.plugin())))
+                .map(Handler::signature)
                 .toList();
         turnedOff.forEach(method -> table.remove(method.key()));
         boolean interceptorsMayBlock = !plugins.stream()
