@@ -27,7 +27,6 @@
     <module>rmc-workers/runtime</module>
     <module>rmc-workers/testkit</module>
     <module>rmc-workers/plugins</module>
-    <module>examples/friends</module>
     <module>examples/super-mario-maker</module>
     <module>launcher</module>
     <module>test-support</module>

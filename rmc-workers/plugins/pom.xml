@@ -31,6 +31,7 @@
     <module>subscription</module>
     <module>subscriber</module>
     <module>referee</module>
+    <module>friends</module>
     <module>pretendo</module>
     <module>diagnostics</module>
     <module>example</module>
@@ -120,6 +121,11 @@
     <dependency>
       <groupId>org.nexq</groupId>
       <artifactId>nexq-plugin-referee</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.nexq</groupId>
+      <artifactId>nexq-plugin-friends</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -3,16 +3,20 @@
 import contextlib
 import functools
 import os
+import shutil
 import signal
+import socket
+import subprocess
 from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from harness import STOCK_PLUGINS, Postgres, Server, free_port, resend_race
+from harness import STOCK_PLUGINS, Postgres, Server, free_port, require, resend_race
 from harness.lobbies import QUICK_LOGINS
 from harness.s3 import S3
+from harness.system import wait_until
 
 TEST_SECONDS = int(os.environ.get("NEXQ_TEST_SECONDS", 600))
 SHARED_CONFIG = {"settings.utility": {"integers": {10: {0: 60, 65535: -1}}, "strings": {0: {1: "Splatfest"}}}}
@@ -86,6 +90,26 @@ def stock(request: pytest.FixtureRequest, shared: Callable[[str], Server]) -> Se
 def postgres() -> Iterator[Postgres]:
     with Postgres() as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def nats() -> Iterator[str]:
+    program = shutil.which("nats-server", path=os.environ["PATH"] + os.pathsep + "/usr/sbin")
+    require(program, "nats-server is not installed")
+    port = free_port()
+
+    def listening() -> bool:
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    with subprocess.Popen(
+        [str(program), "--addr", "127.0.0.1", "--port", str(port)], stderr=subprocess.DEVNULL
+    ) as process:
+        try:
+            wait_until(listening, "NATS")
+            yield f"nats://127.0.0.1:{port}"
+        finally:
+            process.kill()
 
 
 @pytest.fixture(scope="session")

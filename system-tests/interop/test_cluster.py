@@ -4,9 +4,6 @@ import collections
 import contextlib
 import os
 import random
-import shutil
-import socket
-import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -22,34 +19,13 @@ from harness import (
     authenticate,
     disconnected,
     eventually,
-    free_port,
     login,
     password,
     present,
     refused,
-    require,
     ticket,
 )
 from harness.lobbies import DISCONNECTED, HOST_CHANGED, JOINED, OWNER_CHANGED, Lobbies, at_once, crowd, heard
-from harness.system import wait_until
-
-
-@pytest.fixture(scope="module")
-def nats():
-    program = shutil.which("nats-server", path=os.environ["PATH"] + os.pathsep + "/usr/sbin")
-    require(program, "nats-server is not installed")
-    port = free_port()
-
-    def listening():
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
-
-    with subprocess.Popen([program, "--addr", "127.0.0.1", "--port", str(port)], stderr=subprocess.DEVNULL) as process:
-        try:
-            wait_until(listening, "NATS")
-            yield f"nats://127.0.0.1:{port}"
-        finally:
-            process.kill()
 
 
 @pytest.fixture(scope="module")

@@ -6,10 +6,9 @@ import re
 import types
 
 import pytest
-from nintendo.nex import common, datastore, streams
-from test_examples import FriendEvents
+from nintendo.nex import common, datastore, friends
 
-from harness import ROOT, Server, eventually, free_port, hpp, login, make, refused
+from harness import Server, eventually, free_port, hpp, login, make, refused
 from harness.files import (
     EVERYTHING,
     FRIENDS,
@@ -27,6 +26,7 @@ from harness.files import (
     request,
     send,
 )
+from harness.friends import Events
 
 DENIED, NOT_FOUND = "DataStore::PermissionDenied", "DataStore::NotFound"
 INVALID, NOT_ALLOWED = "DataStore::InvalidArgument", "DataStore::OperationNotAllowed"
@@ -35,8 +35,8 @@ MISSING = 999
 
 @pytest.fixture(scope="module")
 def games(tmp_path_factory, watched, new_stores):
-    config = new_stores() | {"plugin-dir": str(ROOT / "examples/friends/target")}
-    server = Server(tmp_path_factory.mktemp("datastore"), plugins=("auth", "secure", "datastore"), config=config)
+    plugins = ("auth", "secure", "datastore", "friends")
+    server = Server(tmp_path_factory.mktemp("datastore"), plugins=plugins, config=new_stores())
     added = {preset: server.add_game(preset, preset) for preset in ("wiiu", "switch")}
     for game in added.values():
         game.hpp_port = game.config["listen"]["hpp-port"] = free_port()
@@ -54,7 +54,7 @@ async def players(game, count):
     async with contextlib.AsyncExitStack() as stack:
         everybody = []
         for pid in (game.new_pid() for _ in range(count)):
-            client = await stack.enter_async_context(login(game, pid, servers=[FriendEvents()]))
+            client = await stack.enter_async_context(login(game, pid, servers=[Events()]))
             everybody.append(Objects(client))
             everybody[-1].pid, everybody[-1].client = pid, client
         yield everybody
@@ -62,9 +62,7 @@ async def players(game, count):
 
 async def befriend(one, other):
     for asking, asked in ((one, other), (other, one)):
-        pid = streams.StreamOut(asking.client.settings)
-        pid.pid(asked.pid)
-        await asking.client.request(160, 1, pid.get())
+        await friends.FriendsClientV1(asking.client).add_friend_by_principal_id(0, asked.pid)
 
 
 def names(results):

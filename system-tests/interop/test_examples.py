@@ -2,13 +2,10 @@
 
 import struct
 
-import pytest
-from nintendo.nex import datastore_smm, matchmaking, streams
+from nintendo.nex import datastore_smm, streams
 
-from harness import ROOT, free_port, login, make, player, refused
-from harness.client import Inbox
+from harness import ROOT, free_port, login, refused
 from harness.files import Objects
-from harness.lobbies import JOINED, Lobbies, criteria, heard, session
 
 
 async def test_super_mario_maker_uploads_stars_ranks_and_downloads_courses(start):
@@ -49,35 +46,3 @@ async def test_super_mario_maker_uploads_stars_ranks_and_downloads_courses(start
         ]
         assert ranked(await call(bob, 50, "IIQB", 0, 1, dull, 0)) == [(0, 1, "Dull")]
         assert await playing.get(best) == b"Best" * 1000
-
-
-class FriendEvents(Inbox):
-    """Takes the pushes of a protocol that NintendoClients does not know."""
-
-    PROTOCOL_ID = 161
-    NORESPONSE = True
-
-    async def handle(self, client, method, request, response):
-        self.received.append((request.pid(), request.bool(), request.string()))
-
-    async def logout(self, client):
-        pass
-
-
-async def test_a_friend_hears_of_a_status_and_of_going_offline(start):
-    file = ROOT / "examples/friends/nexq.yaml"
-    server = start("friends", config={"game.access-key": "ridfebb9"}, config_file=file)
-
-    async def call(client, method, kind, value):
-        request = streams.StreamOut(client.settings)
-        getattr(request, kind)(value)
-        await client.request(160, method, request.get())
-
-    events = FriendEvents()
-    async with login(server, 1000, servers=[events]) as first:
-        await call(first, 1, "pid", 1001)
-        async with login(server, 1001) as second:
-            await call(second, 1, "pid", 1000)
-            await call(second, 4, "string", "Racing")
-            assert await events.next() == (1001, True, "Racing")
-        assert await events.next() == (1001, False, "")

@@ -270,12 +270,19 @@ async def test_gatherings_by_the_oldest_methods(game):
         found = await stranger.basic.find_by_participants([ann.pid, bob.pid])
         assert [(each.id, each.description, each.game_mode) for each in found] == [(gid, "New", 21)]
 
-        for details in (await guest.basic.get_detailed_participants(gid), await guest.ext.get_detailed_participants(gid, True)):
+        for details in (
+            await guest.basic.get_detailed_participants(gid),
+            await guest.ext.get_detailed_participants(gid, True),
+        ):
             assert [(each.pid, each.message) for each in details] == [(ann.pid, ""), (bob.pid, "Hello")]
         assert pids(await guest.basic.get_participants_urls(gid)) == {ann.pid, bob.pid}
         assert pids((await guest.ext.get_participants_urls([gid]))[0].urls) == {ann.pid, bob.pid}
         assert common.StationURL.parse((await guest.basic.get_session_url(gid)).url)["PID"] == ann.pid
-        for ask in (stranger.basic.get_detailed_participants, stranger.basic.get_participants_urls, stranger.basic.get_session_url):
+        for ask in (
+            stranger.basic.get_detailed_participants,
+            stranger.basic.get_participants_urls,
+            stranger.basic.get_session_url,
+        ):
             with refused("RendezVous::PermissionDenied"):
                 await ask(gid)
         with refused("RendezVous::SessionVoid"):

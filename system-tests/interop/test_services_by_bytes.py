@@ -20,7 +20,12 @@ async def test_storage_manager(services):
     async with player(services["nex2"]) as ann, player(services["nex2"]) as bob:
         first, second = Wire(ann.client, 110), Wire(bob.client, 110)
         card = await first(4)
-        made = [await first(1, u8(0)), await first(5, u8(0), card), await first(5, u8(4), u64(7)), await second(5, u8(0), card)]
+        made = [
+            await first(1, u8(0)),
+            await first(5, u8(0), card),
+            await first(5, u8(4), u64(7)),
+            await second(5, u8(0), card),
+        ]
         ids = [reply[:4] for reply in made]
         assert (len(card), len(set(ids)), {reply[4:] for reply in made}) == (8, 4, {b"\1"})
         assert await first(5, u8(0), card) == ids[1] + b"\0"
@@ -184,7 +189,9 @@ async def test_each_service_exports_and_erases_a_player(services):
         await scores.put_common_data(make(ranking2.Ranking2CommonData, username="A", mii=b"", binary_data=b""), 0)
         referee, gid = matchmaking.MatchmakeRefereeClient(ann.client), (await Lobbies(ann).auto_match(99)).id
         await referee.create_stats(make(matchmaking.MatchmakeRefereeStatsInitParam, category=1, initial_rating=1))
-        await referee.start_round(make(matchmaking.MatchmakeRefereeStartRoundParam, personal_data_category=1, gid=gid, pids=[pid]))
+        await referee.start_round(
+            make(matchmaking.MatchmakeRefereeStartRoundParam, personal_data_category=1, gid=gid, pids=[pid])
+        )
         key = (await Wire(old.client, 110)(1, u8(0)))[:4]
         await Wire(old.client, 112)(1, key, struct.pack("<4IBI", 99, 2, 1, 1, 0, 0))
         await Wire(old.client, 112)(5, key, buffer(b"A"))

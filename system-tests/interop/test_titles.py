@@ -1,13 +1,12 @@
 """The catalogue. One server runs every title whose key is known, each from its id alone."""
 
-import copy
 import json
 import subprocess
 
 import anyio
 import pytest
 from Crypto.Cipher import ARC4
-from nintendo.nex import datastore, matchmaking, messaging, prudp, ranking, ranking2, streams
+from nintendo.nex import datastore, matchmaking, prudp, ranking, ranking2
 
 from harness import Server, free_port, hpp, make, player, refused
 from harness.files import Objects, post_param
@@ -109,7 +108,9 @@ async def test_a_nex_1_title_signs_by_connection_and_encrypts_its_connect(titles
 
     build, check = prudp.PRUDPClient.build_connection_request, prudp.PRUDPClient.check_connection_response
     monkeypatch.setattr(prudp.PRUDPClient, "build_connection_request", lambda client: sealed(build(client)))
-    monkeypatch.setattr(prudp.PRUDPClient, "check_connection_response", lambda client, data: check(client, sealed(data)))
+    monkeypatch.setattr(
+        prudp.PRUDPClient, "check_connection_response", lambda client, data: check(client, sealed(data))
+    )
     monkeypatch.setattr(prudp.PRUDPMessageV0, "calc_packet_signature", lambda *given: given[-1] or bytes(4))
     assert await play(titles[name], titles[name].client_settings({"kerberos.key_size": 16})) == {"match"}
 

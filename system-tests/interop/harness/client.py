@@ -66,10 +66,12 @@ def open_ticket(server: Server, pid: int, sealed: bytes, secret: str | None = No
     return kerberos.Credentials(kerberos.ClientTicket.decrypt(sealed, key, settings), pid, 1)
 
 
-def present(server: Server, credentials: kerberos.Credentials) -> contextlib.AbstractAsyncContextManager[rmc.RMCClient]:
+def present(
+    server: Server, credentials: kerberos.Credentials, servers: Iterable[Any] = ()
+) -> contextlib.AbstractAsyncContextManager[rmc.RMCClient]:
     """Connects to the secure endpoint with a ticket."""
     port, stream = (server.auth_port, 2) if server.preset == "switch" else (server.secure_port, 1)
-    return rmc.connect(server.client_settings(), HOST, port, stream, tls.TLSContext(), credentials)
+    return rmc.connect(server.client_settings(), HOST, port, stream, tls.TLSContext(), credentials, list(servers))
 
 
 async def assert_revoked(server: Server, credentials: kerberos.Credentials) -> None:

@@ -6,6 +6,8 @@
 dir: run
 
 game:
+  # A title from `nexq titles` needs none of the keys below, and no `plugins`.
+  #title: splatoon
   # wiiu, 3ds, friends, switch or quazal. Each setting of a preset has its own key too.
   preset: wiiu
   # These two must be your game's.

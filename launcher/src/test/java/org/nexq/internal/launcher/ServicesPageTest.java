@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.nexq.api.Endpoint;
@@ -25,6 +26,7 @@ import org.nexq.testkit.TestServer;
 
 /** Keeps the table in docs/services.md true, by calling each method id that NEX's own protocols could have. */
 class ServicesPageTest {
+    private static final Set<String> BEFORE_NEX_3 = Set.of("ranking-legacy", "storage-manager");
     private static final int PROTOCOLS = 128;
     private static final int METHODS = 64;
     private static final ResultCode SERVED = ResultCode.CORE_ACCESS_DENIED;
@@ -47,23 +49,32 @@ class ServicesPageTest {
 
     @Test
     void theTableListsWhatIsServedAndAllElseIsNotImplemented() throws IOException {
+        Set<String> served = new TreeSet<>(served(Preset.SWITCH, name -> !BEFORE_NEX_3.contains(name)));
+        served.addAll(served(Preset.N3DS, BEFORE_NEX_3::contains));
+        assertThat(documented()).hasSameElementsAs(served);
+    }
+
+    private static Set<String> served(Preset preset, Predicate<String> runs) {
         Set<String> served = new TreeSet<>();
         List<Plugin> plugins = new ArrayList<>(List.of(new Census(served)));
-        ServiceLoader.load(Plugin.class).forEach(plugins::add);
+        ServiceLoader.load(Plugin.class).stream()
+                .map(ServiceLoader.Provider::get)
+                .filter(plugin -> runs.test(plugin.name()))
+                .forEach(plugins::add);
         // It serves no method, and does not start without a network's servers.
         plugins.removeIf(plugin -> plugin.name().equals("pretendo"));
 
-        try (TestServer server = TestServer.of(plugins.toArray(Plugin[]::new)).game(Game.of(Preset.SWITCH))) {
+        try (TestServer server = TestServer.of(plugins.toArray(Plugin[]::new)).game(Game.of(preset))) {
             for (Endpoint endpoint : List.of(Endpoint.AUTH, Endpoint.SECURE)) {
                 TestPlayer player = server.player(1000).endpoint(endpoint).connect();
                 Set<ResultCode> answers = new HashSet<>();
                 for (int id = 0; id < PROTOCOLS * METHODS; id++) {
                     answers.add(errorOf(player, id / METHODS, id % METHODS));
                 }
-                assertThat(answers).containsOnly(SERVED, ResultCode.CORE_NOT_IMPLEMENTED);
+                assertThat(answers).isSubsetOf(SERVED, ResultCode.CORE_NOT_IMPLEMENTED);
             }
         }
-        assertThat(documented()).containsExactlyInAnyOrderElementsOf(served);
+        return served;
     }
 
     private static ResultCode errorOf(TestPlayer player, int protocol, int method) {

@@ -77,6 +77,7 @@ public record Registration(
             Set<Endpoint> endpoints,
             boolean oneWay,
             boolean nonBlocking,
+            boolean holdsPushes,
             @Nullable String serialGroup) {}
 
     /** A plugin's wish for one type of event. */

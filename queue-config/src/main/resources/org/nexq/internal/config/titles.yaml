@@ -125,10 +125,8 @@ friends:
   platform: 'Wii U, 3DS'
   source: PretendoNetwork/friends@b44feb2
   game: {preset: friends, access-key: ridfebb9, nex-version: 1.1.0}
-  plugins: [auth, secure]
+  plugins: [auth, secure, friends]
   settings: {auth: {guest: true, plain-login: true}}
-  gaps:
-    - The friends protocols themselves.
 
 hot-wheels-worlds-best-driver:
   name: 'Hot Wheels: World''s Best Driver'

@@ -35,4 +35,10 @@ public @interface Method {
      * no other call. It may push and write to the directory; reading the directory or using the store throws.
      */
     boolean nonBlocking() default false;
+
+    /**
+     * Whether pushes to the caller wait until the method has replied. That suits a reply which later pushes keep up to date:
+     * a push that came first would be overwritten by the older reply.
+     */
+    boolean holdsPushes() default false;
 }

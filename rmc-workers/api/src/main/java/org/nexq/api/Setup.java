@@ -67,6 +67,13 @@ public interface Setup extends Handlers {
     <T> void provide(Class<T> hook, T implementation);
 
     /**
+     * Supplies the {@link Friends} hook as {@link #provide} does, and also to each of the server's other games that has none.
+     * For those it runs in a transaction of its own, which reads this game's tables and commits nothing. A pool that runs only other games gets it if this
+     * plugin is named {@code friends}.
+     */
+    void provideToAllGames(Friends friends);
+
+    /**
      * Declares a limit of so many permits in a period. A player may use them all at once, and gets them back evenly.
      *
      * @param name tells the limit from this plugin's others

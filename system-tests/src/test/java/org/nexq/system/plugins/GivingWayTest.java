@@ -6,12 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.nexq.api.Call;
+import org.nexq.api.Friends;
 import org.nexq.api.Method;
 import org.nexq.api.Plugin;
 import org.nexq.api.Protocol;
 import org.nexq.api.Setup;
 import org.nexq.api.UniqueIds;
+import org.nexq.api.store.Migration;
 import org.nexq.client.NexClient;
 import org.nexq.model.NexReader;
 import org.nexq.plugins.ranking.RankingPlugin;
@@ -82,5 +86,49 @@ class GivingWayTest {
 
     private static String textOf(NexClient player, int protocol, int method) {
         return new NexReader(player.call(protocol, method, NOTHING), player.encoding()).string();
+    }
+
+    /** As the example of release 1.0.0, it has the name and the hook of a plugin that came later. */
+    @Protocol(id = 160)
+    public static final class OwnFriends implements Plugin {
+        @Override
+        public String name() {
+            return "friends";
+        }
+
+        @Override
+        public void setup(Setup setup) {
+            setup.migrations(Migration.of(1, "CREATE TABLE friends_links (pid BIGINT NOT NULL)"));
+            setup.provide(Friends.class, pid -> Set.of());
+            setup.serve(this);
+        }
+
+        @Method(1)
+        String add(Call call) {
+            call.sql()
+                    .update(
+                            "INSERT INTO friends_links VALUES (?)",
+                            call.caller().pid());
+            return call.sql().query("SELECT count(*) FROM friends_links").one(Long.class) + " links";
+        }
+    }
+
+    @Test
+    void aPluginNamedFriendsKeepsItsTablesBesideTheStockOnes() throws IOException {
+        try (RealServer server = RealServer.builder()
+                        .plugins("auth", "secure", "friends")
+                        .plugin("friends", PluginJar.of(OwnFriends.class))
+                        .start();
+                NexClient player = server.login(0)) {
+            assertThat(textOf(player, 160, 1)).isEqualTo("1 links");
+            assertThatThrownBy(() -> player.call(101, 15, NOTHING)).hasMessageContaining("NotImplemented");
+
+            Files.delete(server.deploy("friends", PluginJar.of(OwnFriends.class)));
+            server.nexq("reload").exitsWith(0);
+            assertThat(player.call(101, 15, NOTHING)).hasSize(4);
+            server.deploy("friends", PluginJar.of(OwnFriends.class));
+            server.nexq("reload").exitsWith(0);
+            assertThat(textOf(player, 160, 1)).isEqualTo("2 links");
+        }
     }
 }

@@ -362,4 +362,16 @@ class CallDispatcherTest {
 
         assertThat(next.calls()).containsExactly(later);
     }
+
+    @Test
+    void aPushWaitsForTheReplyOnlyOfAMethodThatHoldsPushes() throws IOException {
+        start();
+        ScriptedWorker worker = rig.join(8);
+        for (int method : List.of(BLOCKING, RouterRig.HOLDS_PUSHES)) {
+            int listing = rig.call(rig.anonymous(), method);
+            worker.succeed(rig.call(rig.anonymous(), BLOCKING), RouterRig.push(1));
+            worker.succeed(listing);
+        }
+        assertThat(rig.output).containsExactly("2 ok", "push", "1 ok", "4 ok", "3 ok", "push");
+    }
 }

@@ -57,6 +57,7 @@ final class RouterRig implements Clients, AutoCloseable {
     static final int NON_BLOCKING = 2;
     static final int GROUPED = 3;
     static final int ONE_WAY = 4;
+    static final int HOLDS_PUSHES = 5;
 
     /** A player who is always online, as the target of effects. */
     static final long BYSTANDER = 1;
@@ -143,6 +144,7 @@ final class RouterRig implements Clients, AutoCloseable {
                                 method(protocol, NON_BLOCKING),
                                 method(protocol, GROUPED),
                                 method(protocol, ONE_WAY),
+                                method(protocol, HOLDS_PUSHES),
                                 method(TICKET_GRANTING, BLOCKING)),
                         List.of(
                                 new Registration.Listener(pool, Event.Type.CONNECTED, null),
@@ -268,6 +270,7 @@ final class RouterRig implements Clients, AutoCloseable {
                 EnumSet.allOf(Endpoint.class),
                 id == ONE_WAY,
                 id == NON_BLOCKING,
+                id == HOLDS_PUSHES,
                 id == GROUPED ? "g" : null);
     }
 

@@ -31,6 +31,9 @@ import org.nexq.internal.store.Store;
  * yet.
  */
 public final class LoadedPlugins implements AutoCloseable {
+    /** A game with this plugin is set up in every pool, though not started, since the other games ask it for friends. */
+    private static final String FRIENDS = "friends";
+
     private final StockJars stock;
     private final Store store;
     private final ServerTables serverTables;
@@ -78,6 +81,7 @@ public final class LoadedPlugins implements AutoCloseable {
                 boolean loads = wanted.test(game);
                 plugins.hosts.add(Logging.about(game, () -> plugins.setUp(config, number, loads, options, directory)));
             }
+            plugins.hosts.forEach(lender -> plugins.hosts.forEach(lender::lendFriendsTo));
             ConfigChecks.run(config, plugins.games());
             return plugins;
         } catch (RuntimeException e) {
@@ -147,7 +151,7 @@ public final class LoadedPlugins implements AutoCloseable {
                 () -> directory.serverSecret(cluster == null ? null : cluster.secretFile()),
                 front.of(number),
                 () -> onOutageChange.run());
-        if (!loads) {
+        if (!loads && !game.plugins().contains(FRIENDS)) {
             return new PluginHost(List.of(), environment, plugin -> false);
         }
         PluginJars jars =
@@ -156,8 +160,10 @@ public final class LoadedPlugins implements AutoCloseable {
         PluginHost host = new PluginHost(
                 jars.plugins(),
                 environment,
-                plugin -> config.poolOf(game.name(), plugin).equals(options.pool()));
-        games.put(number, new LoadedGame(game, jars, own, host));
+                plugin -> loads && config.poolOf(game.name(), plugin).equals(options.pool()));
+        if (loads) {
+            games.put(number, new LoadedGame(game, jars, own, host));
+        }
         return host;
     }
 

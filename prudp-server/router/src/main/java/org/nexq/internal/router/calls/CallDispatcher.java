@@ -56,7 +56,7 @@ public final class CallDispatcher {
             Config config, int number, Shared shared, EffectApplier effects, PushCost pushCost, JobTimes jobTimes) {
         GameConfig game = config.hosted().get(number);
         List<WorkerPool> pools = shared.pools();
-        responder = new Responder(game);
+        responder = new Responder(game, effects);
         routes = new RouteTable(game.name(), number, pools.size());
         serverTables = routes.target(pools.get(0), Operation.class, null, true);
         serverTables.profile().usesStore = true;

@@ -24,6 +24,7 @@ public final class CallTask extends WorkerTask {
 
     long receivedNs;
     boolean answered;
+    boolean holdsPushes;
 
     private @Nullable Requester requester;
     private int protocol;

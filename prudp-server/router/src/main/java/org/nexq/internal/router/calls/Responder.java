@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.nexq.internal.config.GameConfig;
+import org.nexq.internal.router.sessions.EffectApplier;
 import org.nexq.internal.status.Metric;
 import org.nexq.model.ResultCode;
 import org.slf4j.Logger;
@@ -17,6 +18,7 @@ final class Responder {
     private static final long REFUSAL_LOG_INTERVAL_NS = TimeUnit.SECONDS.toNanos(10);
 
     private final Logger log;
+    private final EffectApplier effects;
     private final long[] refusals = new long[Refusal.values().length];
     private final long[] refusalLoggedNs = new long[Refusal.values().length];
     private final Set<String> unhandledLogged = new HashSet<>();
@@ -26,9 +28,25 @@ final class Responder {
     long answered;
     long failures;
 
-    Responder(GameConfig game) {
+    Responder(GameConfig game, EffectApplier effects) {
+        this.effects = effects;
         log = game.logger(Responder.class.getName());
         restricted = game.methods().allow() != null || !game.methods().deny().isEmpty();
+    }
+
+    /** Comes before a call runs. If its method asks for that, pushes to its connection wait until {@link #end}. */
+    void begin(CallTask call) {
+        if (call.route != null && call.route.method().holdsPushes()) {
+            call.holdsPushes = true;
+            effects.holdPushes(call.requester().peer());
+        }
+    }
+
+    void end(CallTask call) {
+        if (call.holdsPushes) {
+            call.holdsPushes = false;
+            effects.releasePushes(call.requester().peer());
+        }
     }
 
     void succeed(CallTask call, byte[] body, int offset, int length, long nowNs) {

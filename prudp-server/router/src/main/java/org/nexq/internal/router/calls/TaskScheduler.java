@@ -114,6 +114,9 @@ final class TaskScheduler {
 
     /** Lets whatever waited behind a task go on. Its handler has ended, or will never run. */
     void release(WorkerTask task) {
+        if (task instanceof CallTask call) {
+            responder.end(call);
+        }
         SerialGroup group = task.target == null ? null : task.target.group();
         if (group != null) {
             leaveGroup(group, task);
@@ -284,6 +287,9 @@ final class TaskScheduler {
 
     /** Gives a task to a worker, unless it must wait for its serial group or for room. */
     private void assign(WorkerTask task, long nowNs) {
+        if (task instanceof CallTask call) {
+            responder.begin(call);
+        }
         classify(task);
         TaskTarget target = task.target();
         SerialGroup group = target.group();

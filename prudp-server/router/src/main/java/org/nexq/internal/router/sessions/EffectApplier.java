@@ -9,6 +9,7 @@ import org.nexq.internal.config.LimitsConfig;
 import org.nexq.internal.envelope.Audience;
 import org.nexq.internal.envelope.Effect;
 import org.nexq.internal.envelope.Event;
+import org.nexq.internal.envelope.Peer;
 import org.nexq.internal.status.Metric;
 import org.slf4j.Logger;
 
@@ -92,6 +93,15 @@ public final class EffectApplier {
         cluster.publish(session);
         history.connected(session.peer());
         events.add(new SessionEvent(new Event.Connected(session.peer()), session.id(), null));
+    }
+
+    /** Keeps the pushes to a connection back, in their order, until {@link #releasePushes}. */
+    public void holdPushes(Peer recipient) {
+        pushes.hold(recipient);
+    }
+
+    public void releasePushes(Peer recipient) {
+        pushes.release(recipient);
     }
 
     public void onDelivery(long trackingId, boolean acknowledged) {

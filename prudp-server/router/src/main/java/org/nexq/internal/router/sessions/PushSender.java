@@ -1,5 +1,6 @@
 package org.nexq.internal.router.sessions;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,11 +13,15 @@ import org.nexq.internal.status.Metric;
 
 /** Hands pushes to this node's connections, and reports what became of the tracked ones. */
 final class PushSender {
+    /** With this many held for one connection, they are sent after all. */
+    private static final int MAX_HELD = 1024;
+
     private record Tracked(Peer recipient, String plugin, long token) {}
 
     private final Clients clients;
     private final Queue<SessionEvent> events;
     private final Map<Long, Tracked> tracked = new HashMap<>();
+    private final Map<Long, List<Effect.Push>> held = new HashMap<>();
     private long lastTrackingId;
     private long sent;
     private long dropped;
@@ -26,7 +31,26 @@ final class PushSender {
         this.events = events;
     }
 
+    void hold(Peer recipient) {
+        held.putIfAbsent(recipient.connection(), new ArrayList<>());
+    }
+
+    void release(Peer recipient) {
+        List<Effect.Push> waiting = held.remove(recipient.connection());
+        if (waiting != null) {
+            waiting.forEach(push -> send(push, recipient));
+        }
+    }
+
     void send(Effect.Push push, Peer recipient) {
+        List<Effect.Push> waiting = held.isEmpty() ? null : held.get(recipient.connection());
+        if (waiting != null) {
+            waiting.add(push);
+            if (waiting.size() == MAX_HELD) {
+                release(recipient);
+            }
+            return;
+        }
         long trackingId = ++lastTrackingId;
         if (push.delivery() == DeliveryClass.TRACKED) {
             tracked.put(trackingId, new Tracked(recipient, push.plugin(), push.token()));

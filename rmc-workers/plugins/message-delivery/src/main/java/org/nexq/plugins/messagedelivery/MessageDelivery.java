@@ -1,5 +1,4 @@
 package org.nexq.plugins.messagedelivery;
-import org.nexq.model.Raw;
 
 import java.time.Duration;
 import java.util.List;
@@ -18,6 +17,7 @@ import org.nexq.model.DateTime;
 import org.nexq.model.Max;
 import org.nexq.model.NexException;
 import org.nexq.model.Pid;
+import org.nexq.model.Raw;
 import org.nexq.model.ResultCode;
 import org.nexq.model.UserMessage;
 import org.nexq.model.UserMessage.Recipient;

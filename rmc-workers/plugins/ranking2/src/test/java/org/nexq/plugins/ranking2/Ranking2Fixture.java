@@ -1,6 +1,5 @@
 package org.nexq.plugins.ranking2;
 
-import org.junit.jupiter.params.Parameter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +7,7 @@ import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
 import org.nexq.api.Friends;
 import org.nexq.api.Plugin;
 import org.nexq.api.Setup;

@@ -208,6 +208,11 @@ public final class HandlerScope {
         return slot;
     }
 
+    /** Becomes the thread's {@link #current} scope again. */
+    void enterThread() {
+        CURRENT.set(this);
+    }
+
     /** Stops being the thread's {@link #current} scope. */
     void leaveThread() {
         CURRENT.set(null);

@@ -5,6 +5,7 @@ import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.Sessions;
 import org.nexq.api.Task;
@@ -35,6 +36,29 @@ public final class PluginServices {
 
     public void assemble(Map<Class<?>, Object> hooks, Encodings encodings) {
         assembled = new Assembled(hooks, encodings);
+    }
+
+    /** Adds a hook from another game, unless a plugin of this one supplies it. It must come before any handler. */
+    public void borrow(Class<?> hook, Object implementation) {
+        assembled().hooks().putIfAbsent(hook, implementation);
+    }
+
+    /** Runs work for another game's handler, which this thread is in the middle of, in a transaction of this game. */
+    public <T> T runForOtherGame(Supplier<T> work) {
+        HandlerScope outer = HandlerScope.current();
+        HandlerScope scope = new HandlerScope(environment);
+        scope.open(
+                outer == null || outer.mayBlock() ? HandlerScope.Mode.BLOCKING : HandlerScope.Mode.NON_BLOCKING,
+                0,
+                "A hook");
+        try {
+            return work.get();
+        } finally {
+            scope.close();
+            if (outer != null) {
+                outer.enterThread();
+            }
+        }
     }
 
     public boolean isAssembled() {

@@ -63,6 +63,7 @@ public final class ServedMethod {
                 own.endpoints(),
                 own.oneWay(),
                 onLaneThread,
+                own.holdsPushes(),
                 serialGroup());
     }
 

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import org.nexq.api.Friends;
 import org.nexq.api.Import;
 import org.nexq.api.Interceptor;
 import org.nexq.api.Listener;
@@ -56,6 +57,9 @@ final class Declarations {
     final PluginMetrics metrics;
 
     /** Null unless it keeps files. */
+    @Nullable
+    Friends friendsForAllGames;
+
     @Nullable
     GameFiles files;
 

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.Context;
 import org.nexq.api.Endpoint;
+import org.nexq.api.Friends;
 import org.nexq.api.Import;
 import org.nexq.api.Interceptor;
 import org.nexq.api.Listener;
@@ -109,6 +110,17 @@ public final class PluginHost implements HandlerTable {
             }
         }
         Logging.context(HandlerScope::logContext);
+    }
+
+    /** Gives another game the friends that a plugin of this one supplies to all games. */
+    public void lendFriendsTo(PluginHost other) {
+        for (Declarations plugin : plugins.values()) {
+            Friends friends = plugin.friendsForAllGames;
+            if (friends != null) {
+                Friends lent = pid -> services.runForOtherGame(() -> friends.friendsOf(pid));
+                other.services.borrow(Friends.class, plugin.inOwnLoader(Friends.class, lent));
+            }
+        }
     }
 
     /** Brings the tables of the plugins that run here up to date. */

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.nexq.api.Context;
 import org.nexq.api.Counter;
 import org.nexq.api.Dependency;
+import org.nexq.api.Friends;
 import org.nexq.api.Handlers;
 import org.nexq.api.Import;
 import org.nexq.api.Interceptor;
@@ -145,6 +146,12 @@ final class PluginSetup extends PluginHandlers implements Setup {
         if (declare().hooks.put(hook, hook.cast(Objects.requireNonNull(implementation))) != null) {
             throw new SetupException("It supplies the hook " + hook.getSimpleName() + " twice.");
         }
+    }
+
+    @Override
+    public void provideToAllGames(Friends friends) {
+        provide(Friends.class, friends);
+        declare().friendsForAllGames = friends;
     }
 
     @Override
