@@ -161,7 +161,7 @@ record WiiUFriendMethods(
     private boolean part(long pid, long other) {
         Optional<RequestTable.Request> request = requests.between(pid, other);
         request.ifPresent(requests::close);
-        friends.remove(Console.WII_U, other, pid);
+        friends.remove(Console.WII_U, /* pid= */ other, /* other= */ pid);
         boolean ended = friends.remove(Console.WII_U, pid, other) || request.isPresent();
         if (ended && !friends.hasBlocked(other, pid)) {
             pushes.send(other, Pushes.Type.WII_U_REMOVED, pid, NintendoNotificationEvent.General.EMPTY);

@@ -71,7 +71,7 @@ class ModerationTest extends MatchmakingFixture {
         server.erase("matchmaking", ann.pid());
 
         assertThat(server.export("matchmaking", ann.pid()))
-                .isEqualTo("{\"lobbies\":[],\"communities_joined\":[],\"communities_owned\":[]}");
+                .isEqualTo("{\"lobbies\":[],\"communities_joined\":[],\"communities_owned\":[],\"blocked\":[]}");
         assertThat(server.export("matchmaking", bob.pid())).contains("\"communities_joined\":[2]");
     }
 }
