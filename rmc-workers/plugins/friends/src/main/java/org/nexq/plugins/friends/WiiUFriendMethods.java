@@ -161,9 +161,9 @@ record WiiUFriendMethods(
     private boolean part(long pid, long other) {
         Optional<RequestTable.Request> request = requests.between(pid, other);
         request.ifPresent(requests::close);
-        friends.remove(Console.WII_U, /* pid= */ other, /* other= */ pid);
+        friends.remove(Console.WII_U, other, pid);
         boolean ended = friends.remove(Console.WII_U, pid, other) || request.isPresent();
-        if (ended && !friends.hasBlocked(other, pid)) {
+        if (ended && !friends.hasBlocked(/* pid= */ other, /* other= */ pid)) {
             pushes.send(other, Pushes.Type.WII_U_REMOVED, pid, NintendoNotificationEvent.General.EMPTY);
         }
         return ended;
