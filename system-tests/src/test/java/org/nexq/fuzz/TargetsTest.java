@@ -12,14 +12,21 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A short blind run, which keeps the targets in step with the parsers between runs of {@code scripts/fuzz}. */
 class TargetsTest {
     private static final Map<String, Consumer<byte[]>> TARGETS = Map.of(
-            "packets", PacketsTarget::fuzzerTestOneInput,
-            "rmc", RmcTarget::fuzzerTestOneInput,
-            "types", TypesTarget::fuzzerTestOneInput,
-            "tickets", TicketsTarget::fuzzerTestOneInput,
-            "envelopes", EnvelopesTarget::fuzzerTestOneInput);
+            "packets",
+            PacketsTarget::fuzzerTestOneInput,
+            "rmc",
+            RmcTarget::fuzzerTestOneInput,
+            "types",
+            TypesTarget::fuzzerTestOneInput,
+            "tickets",
+            TicketsTarget::fuzzerTestOneInput,
+            "envelopes",
+            EnvelopesTarget::fuzzerTestOneInput,
+            "captures",
+            CapturesTarget::fuzzerTestOneInput);
 
     @ParameterizedTest
-    @ValueSource(strings = {"packets", "rmc", "types", "tickets", "envelopes"})
+    @ValueSource(strings = {"packets", "rmc", "types", "tickets", "envelopes", "captures"})
     void randomInputBreaksNothing(String target) {
         Random random = new Random(1);
         for (int run = 0; run < 3000; run++) {

@@ -8,6 +8,8 @@ import org.nexq.internal.launcher.data.BackupCommand;
 import org.nexq.internal.launcher.data.ImportCommand;
 import org.nexq.internal.launcher.data.RestoreCommand;
 import org.nexq.internal.launcher.inspect.call.CallCommand;
+import org.nexq.internal.launcher.inspect.decode.DecodeCommand;
+import org.nexq.internal.launcher.inspect.doctor.DoctorCommand;
 import org.nexq.internal.launcher.inspect.trace.TraceCommand;
 import org.nexq.internal.launcher.operate.AdminCommand;
 import org.nexq.internal.launcher.operate.BanCommand;
@@ -28,7 +30,6 @@ import org.nexq.internal.launcher.operate.TitlesCommand;
 import org.nexq.internal.launcher.operate.TopCommand;
 import org.nexq.internal.launcher.operate.UnbanCommand;
 import org.nexq.internal.launcher.options.ConfigOptions;
-import org.nexq.internal.launcher.process.Installation;
 import org.nexq.internal.launcher.scaffold.CompletionCommand;
 import org.nexq.internal.launcher.scaffold.InitCommand;
 import org.nexq.internal.launcher.scaffold.NewPluginCommand;
@@ -41,6 +42,7 @@ import org.nexq.internal.launcher.serve.WorkerCommand;
 import org.nexq.internal.log.Printable;
 import org.nexq.internal.log.Secrets;
 import org.nexq.internal.process.Failure;
+import org.nexq.internal.process.Release;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -73,6 +75,8 @@ public final class Nexq {
             TopCommand.class,
             ConnectionsCommand.class,
             TraceCommand.class,
+            DoctorCommand.class,
+            DecodeCommand.class,
             CallCommand.class,
             BenchCommand.class,
             ScaleCommand.class,
@@ -193,7 +197,7 @@ public final class Nexq {
     static final class Version implements IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {"nexq " + Installation.version() + " (Java " + Runtime.version() + ")"};
+            return new String[] {"nexq " + Release.version() + " (Java " + Runtime.version() + ")"};
         }
     }
 }

@@ -1,6 +1,7 @@
 package org.nexq.internal.config;
 
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -14,8 +15,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.nexq.model.Dialect;
 
-/** Refuses a config in which two listeners want one port. */
-final class Ports {
+/** The ports of a config's listeners. It refuses a config in which two want one port. */
+public final class Ports {
+    public record Listener(String key, boolean tcp, InetSocketAddress address) {}
+
     private record Port(boolean tcp, int number) {}
 
     private record Claim(String key, @Nullable InetAddress address) {
@@ -30,10 +33,16 @@ final class Ports {
 
     private final Map<Port, List<Claim>> taken = new HashMap<>();
 
+    private final List<Listener> listeners = new ArrayList<>();
+
     private Ports() {}
 
+    public static List<Listener> of(Config config) {
+        return requireDistinct(config.listen(), config.hosted(), config::objectPort);
+    }
+
     /** Over WebSocket the auth port is TCP, and serves the secure endpoint too. */
-    static void requireDistinct(
+    static List<Listener> requireDistinct(
             ListenConfig server, Collection<GameConfig> games, Function<GameConfig, OptionalInt> objectPorts) {
         Ports ports = new Ports();
         for (GameConfig game : games) {
@@ -44,7 +53,11 @@ final class Ports {
             }
             game.listen().healthPort().ifPresent(port -> ports.claim(game, "health-port", false, port));
         }
-        server.adminPort().ifPresent(port -> ports.claim(new Port(true, port), new Claim("listen.admin-port", null)));
+        server.adminPort().ifPresent(port -> {
+            ports.claim(new Port(true, port), new Claim("listen.admin-port", null));
+            ports.listeners.add(
+                    new Listener("listen.admin-port", true, new InetSocketAddress(server.adminAddress(), port)));
+        });
         games.forEach(game -> game.listen().hppPort().ifPresent(port -> ports.claim(game, "hpp-port", true, port)));
         // Games that would listen alike share one file server.
         Set<List<?>> fileServers = new HashSet<>();
@@ -55,6 +68,7 @@ final class Ports {
                 }
             });
         }
+        return ports.listeners;
     }
 
     private static List<?> howItListens(ListenConfig listen, int port) {
@@ -68,6 +82,10 @@ final class Ports {
     }
 
     private void claim(GameConfig game, String key, boolean tcp, int number) {
+        listeners.add(new Listener(
+                game.key("listen." + key),
+                tcp,
+                new InetSocketAddress(game.listen().address(), number)));
         claim(
                 new Port(tcp, number),
                 new Claim(game.key("listen." + key), game.listen().address()));

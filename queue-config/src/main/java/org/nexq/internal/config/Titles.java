@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.nexq.model.Game;
 
 /** The catalogue, with a config's own {@code titles} laid over it. */
 public final class Titles {
@@ -48,5 +49,20 @@ public final class Titles {
                 : new Binder(Path.of(""))
                         .bind(new Value.Mapping(titles.place(), Map.of("titles", titles)), "", Section.class, null)
                         .titles;
+    }
+
+    /** The settings of each title in the catalogue whose access key is known, by id. */
+    public static Map<String, Game> games() {
+        Map<String, Game> games = new TreeMap<>();
+        catalogue().forEach((id, title) -> {
+            if (title.gameKey("access-key") != null) {
+                games.put(
+                        id,
+                        new Binder(Path.of(""))
+                                .bind(title.game(), "game", GameSection.class, null)
+                                .toGame());
+            }
+        });
+        return games;
     }
 }

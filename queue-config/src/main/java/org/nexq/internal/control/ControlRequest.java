@@ -22,6 +22,9 @@ public sealed interface ControlRequest {
     /** Gets a {@link FrontStatus}; its methods, metrics and notes are empty unless {@code detailed}. */
     record Status(boolean detailed) implements ControlRequest {}
 
+    /** Gets an array of the {@link ClientFailure}s in the sample. */
+    record Failures() implements ControlRequest {}
+
     /** Gets a {@link ConnectionList} of this node, or of one game or player on it. */
     record Connections(@Nullable String game, @Nullable Long pid, int limit) implements ControlRequest {}
 

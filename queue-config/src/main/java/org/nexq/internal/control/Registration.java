@@ -32,6 +32,10 @@ public record Registration(
     /** How many calls to non-blocking handlers a worker may hold, besides one for each thread. */
     public static final int NON_BLOCKING_ROOM = 1024;
 
+    public List<String> gameNames() {
+        return games.stream().map(Routes::game).toList();
+    }
+
     /** The number of slots in the worker's control page. */
     public int slots() {
         return threads + NON_BLOCKING_ROOM;

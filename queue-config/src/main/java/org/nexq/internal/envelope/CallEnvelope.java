@@ -19,6 +19,7 @@ public final class CallEnvelope {
     private byte[] array = new byte[0];
     private int slot;
     private long sequence;
+    private long waitedNs;
     private int game;
     private int protocol;
     private int method;
@@ -52,12 +53,13 @@ public final class CallEnvelope {
             EnvelopeWriter out,
             int slot,
             long sequence,
+            long waitedNs,
             int game,
             int protocol,
             int method,
             byte[] encodedPeer,
             @Nullable Proof proof) {
-        out.reset().value(EnvelopeKind.CALL).integer(slot).number(sequence);
+        out.reset().value(EnvelopeKind.CALL).integer(slot).number(sequence).number(Math.max(0, waitedNs));
         out.integer(game).integer(protocol).integer(method).bytes(encodedPeer);
         if (proof instanceof HppProof hpp) {
             return out.integer(HPP_PROOF)
@@ -73,6 +75,7 @@ public final class CallEnvelope {
         array = in.array();
         slot = in.upTo(Integer.MAX_VALUE);
         sequence = in.number();
+        waitedNs = in.number();
         game = in.upTo(Integer.MAX_VALUE);
         protocol = in.integer();
         method = in.integer();
@@ -102,6 +105,11 @@ public final class CallEnvelope {
     /** Names this call among all that its lane ever carries. */
     public long sequence() {
         return sequence;
+    }
+
+    /** How long it was in the front. */
+    public long waitedNs() {
+        return waitedNs;
     }
 
     /** Its game's place in {@code Config.hosted()}. */

@@ -73,10 +73,11 @@ public sealed interface FrontQuery {
      * {@link QueryAnswer.Granted} or {@link QueryAnswer.Refused}: whether a player may have a ticket, or be served an
      * HPP request.
      *
+     * @param slot that of the call which asks, or -1. A trace learns from it whose login that call is.
      * @param hppFrom where that request came from, or null for a ticket
      */
     @Tag(13)
-    record Admit(long pid, @Nullable InetSocketAddress hppFrom) implements FrontQuery {}
+    record Admit(int slot, long pid, @Nullable InetSocketAddress hppFrom) implements FrontQuery {}
 
     /** {@link QueryAnswer.Address}: where login should send a player. */
     @Tag(5)

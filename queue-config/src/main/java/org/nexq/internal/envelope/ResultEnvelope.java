@@ -4,6 +4,9 @@ import java.util.List;
 
 /** How a call or an event ended, with its whole outbox, read in place like a {@link CallEnvelope}. */
 public final class ResultEnvelope {
+    /** Starts the cause of a call whose parameters did not decode. */
+    public static final String UNDECODABLE = "the request did not decode: ";
+
     private static final int SUCCESS = 0;
     private static final int ERROR_BIT = 0x80000000;
 

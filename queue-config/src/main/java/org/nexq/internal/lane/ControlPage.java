@@ -12,6 +12,7 @@ import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Objects;
+import org.nexq.internal.envelope.EnvelopeKind;
 
 /**
  * The words that the two ends of a lane share, in a mapped file. Every access is volatile, so a store is never
@@ -32,6 +33,8 @@ final class ControlPage {
     private static final int WORKER_PID = 24;
     private static final int SEGMENT_EVENTS = 32;
     private static final int CLOSED = 40;
+    private static final int ENVELOPE_VERSION = 48;
+    private static final int FROM_EARLIER_RUN = 56;
     private static final int QUEUES = CACHE_LINE;
     private static final int QUEUE_BYTES = 4 * CACHE_LINE;
     private static final int SLOTS = QUEUES + 2 * QUEUE_BYTES;
@@ -65,10 +68,16 @@ final class ControlPage {
         return (SLOTS + slots * Long.BYTES + PAGE - 1) / PAGE * PAGE;
     }
 
+    int bytes() {
+        return words.capacity();
+    }
+
     static ControlPage create(Path lane, int slots, long spinNs) throws IOException {
         // Written out rather than sparse: a full disk must fail here, and not in a mapped write.
         ByteBuffer content = ByteBuffer.allocate(bytesFor(slots)).order(ByteOrder.LITTLE_ENDIAN);
-        content.putLong(VERSION, Lane.FORMAT_VERSION).putLong(SPIN_NS, spinNs);
+        content.putLong(VERSION, Lane.FORMAT_VERSION)
+                .putLong(ENVELOPE_VERSION, EnvelopeKind.FORMAT_VERSION)
+                .putLong(SPIN_NS, spinNs);
         Files.move(Files.write(lane.resolve(FILE + ".new"), content.array()), lane.resolve(FILE));
         return open(lane);
     }
@@ -171,6 +180,19 @@ final class ControlPage {
 
     void markClosed() {
         set(CLOSED, 1);
+    }
+
+    boolean hasOwnEnvelopes() {
+        return get(ENVELOPE_VERSION) == EnvelopeKind.FORMAT_VERSION;
+    }
+
+    /** Whether a later front has found it, so that its times may be from before the machine last booted. */
+    boolean isFromEarlierRun() {
+        return get(FROM_EARLIER_RUN) != 0;
+    }
+
+    void markFromEarlierRun() {
+        set(FROM_EARLIER_RUN, 1);
     }
 
     private int slotOffset(int slot) {

@@ -67,6 +67,15 @@ final class DiskBudget {
         add(bytes);
     }
 
+    /** Books files that another front made. */
+    void inherit(long bytes) {
+        add(bytes);
+    }
+
+    void laneInherited() {
+        lanes++;
+    }
+
     void laneClosed() {
         lanes--;
     }

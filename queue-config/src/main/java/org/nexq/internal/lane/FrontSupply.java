@@ -1,8 +1,10 @@
 package org.nexq.internal.lane;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -63,15 +65,48 @@ final class FrontSupply extends SegmentSupply {
         keeper.accept(this);
     }
 
+    /** Books the segments that another front left in the lane, and moves those that have been read into the history. */
+    void inherit() throws IOException {
+        List<List<Long>> sizes = List.of(new ArrayList<>(), new ArrayList<>());
+        for (Direction queue : Direction.values()) {
+            for (long number = page.get(queue, Counter.SEGMENTS_DELETED);
+                    number < page.get(queue, Counter.SEGMENTS_MADE);
+                    number++) {
+                Path segment = queue.segment(directory, number);
+                // The spares of a lane that was closed are gone.
+                sizes.get(queue.ordinal()).add(Files.exists(segment) ? QueueSegment.bytesOf(segment) : 0);
+            }
+        }
+        budget.laneInherited();
+        budget.inherit(laneBytes);
+        for (Direction queue : Direction.values()) {
+            unread(queue).addAll(sizes.get(queue.ordinal()));
+            unread(queue).forEach(budget::inherit);
+        }
+        retainRead();
+    }
+
+    /** The queues take turns, so that the history gives way at the same age in both. */
+    private void retainRead() {
+        for (boolean more = true; more; ) {
+            boolean requests = retainIfRead(Direction.REQUEST);
+            more = retainIfRead(Direction.RETURN) || requests;
+        }
+    }
+
+    private boolean retainIfRead(Direction queue) {
+        boolean read = !unread(queue).isEmpty() && oldest(queue) < page.get(queue, Counter.SEGMENTS_READ);
+        if (read) {
+            retain(queue);
+        }
+        return read;
+    }
+
     /** Gives up what has been read and makes what is missing. After a failure the lane is starved until a success. */
     void roll() throws IOException {
         boolean changed = starved;
         try {
-            for (Direction queue : Direction.values()) {
-                while (!unread(queue).isEmpty() && oldest(queue) < page.get(queue, Counter.SEGMENTS_READ)) {
-                    retain(queue);
-                }
-            }
+            retainRead();
             // Each queue gets its one essential segment before either gets a spare.
             for (int wanted = 1; wanted <= SEGMENTS_PER_QUEUE; wanted++) {
                 for (Direction queue : Direction.values()) {

@@ -29,6 +29,7 @@ public final class Lane implements WorkerLane, AutoCloseable {
     public static final int MAX_MESSAGE_BYTES = 64 << 20;
 
     static final String DIRECTORY_PREFIX = "lane-";
+    static final String GAMES_FILE = "games";
 
     private final Path directory;
     private final ControlPage page;

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -12,7 +13,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.nexq.internal.config.QueueConfig;
-import org.nexq.internal.process.FileTrees;
 import org.nexq.internal.process.Threads;
 import org.nexq.internal.status.Metric;
 import org.slf4j.Logger;
@@ -44,7 +44,7 @@ public final class LaneStore implements AutoCloseable {
     }
 
     /**
-     * Empties the directory of what an earlier run left there. The caller holds the state directory's lock.
+     * Opens the directory. The lanes of earlier runs become history, since they show what led to a crash. The caller holds the state directory's lock.
      *
      * @param wakeUp makes the front's loop take a turn; called from the background thread
      */
@@ -54,10 +54,10 @@ public final class LaneStore implements AutoCloseable {
             Files.createDirectories(root);
         }
         Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
-        for (Path lane : Lane.list(root)) {
-            FileTrees.delete(lane);
-        }
-        return new LaneStore(root, limits, wakeUp, Files.getFileStore(root)::getUsableSpace);
+        LaneStore store = new LaneStore(root, limits, wakeUp, Files.getFileStore(root)::getUsableSpace);
+        List<Path> earlier = Lane.list(root);
+        store.background.execute(() -> store.retain(earlier));
+        return store;
     }
 
     /**
@@ -65,12 +65,13 @@ public final class LaneStore implements AutoCloseable {
      * an {@link IOException} whose message says why there is no room.
      *
      * @param slots how many calls the worker may have in flight
+     * @param games the names of the worker's games
      */
-    public CompletableFuture<Lane> create(int slots) {
+    public CompletableFuture<Lane> create(int slots, List<String> games) {
         CompletableFuture<Lane> lane = new CompletableFuture<>();
         background.execute(() -> {
             try {
-                lane.complete(make(slots));
+                lane.complete(make(slots, games));
             } catch (IOException | RuntimeException | LinkageError e) {
                 lane.completeExceptionally(e);
             }
@@ -95,13 +96,34 @@ public final class LaneStore implements AutoCloseable {
         return diskFull;
     }
 
-    /** Waits until the lanes that have been closed are put away. Their history stays until the next start. */
+    /** Waits until the lanes that have been closed are put away. */
     @Override
     public void close() {
         Threads.finish(background, Duration.ofSeconds(5));
     }
 
-    private Lane make(int slots) throws IOException {
+    private void retain(List<Path> earlier) {
+        for (Path directory : earlier.stream()
+                .sorted(Comparator.comparingLong(lane -> lane.toFile().lastModified()))
+                .toList()) {
+            try {
+                ControlPage page = ControlPage.open(directory);
+                if (!page.hasOwnEnvelopes()) {
+                    throw new IOException("it is from another version of NexQ");
+                }
+                page.markFromEarlierRun();
+                FrontSupply supply = new FrontSupply(
+                        directory, page, DIRECTORY_BYTES + page.bytes(), budget, background, wakeUp, this::tend);
+                supply.inherit();
+                supply.release();
+            } catch (IOException e) {
+                LOG.debug("Deleting {}: {}", directory, e.toString());
+                budget.delete(directory, 0);
+            }
+        }
+    }
+
+    private Lane make(int slots, List<String> games) throws IOException {
         long laneBytes = (long) DIRECTORY_BYTES + ControlPage.bytesFor(slots);
         Path directory = Files.createTempDirectory(root, Lane.DIRECTORY_PREFIX);
         try {
@@ -112,6 +134,7 @@ public final class LaneStore implements AutoCloseable {
         }
         FrontSupply supply = null;
         try {
+            Files.write(directory.resolve(Lane.GAMES_FILE), games);
             ControlPage page =
                     ControlPage.create(directory, slots, limits.spin().toNanos());
             supply = new FrontSupply(directory, page, laneBytes, budget, background, wakeUp, this::tend);

@@ -1,8 +1,10 @@
 package org.nexq.internal.lane;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.lane.ControlPage.Counter;
 
@@ -26,7 +28,11 @@ public final class LaneTail implements AutoCloseable {
     }
 
     public static LaneTail open(Path directory, Direction queue) throws IOException {
-        return new LaneTail(directory, queue, ControlPage.open(directory));
+        ControlPage page = ControlPage.open(directory);
+        if (!page.hasOwnEnvelopes()) {
+            throw new IOException("The lane " + directory + " is from another version of NexQ.");
+        }
+        return new LaneTail(directory, queue, page);
     }
 
     /** Hands over the messages of one batch. False if there is none for now. */
@@ -64,6 +70,15 @@ public final class LaneTail implements AutoCloseable {
     /** Whether the worker has started a call, if that is still the last one that its slot held. */
     public boolean hasStarted(int slot, long sequence) {
         return page.hasStarted(slot, sequence);
+    }
+
+    public boolean isFromEarlierRun() {
+        return page.isFromEarlierRun();
+    }
+
+    /** The names of its worker's games, in the order of their numbers in the envelopes. */
+    public List<String> games() throws IOException {
+        return Files.readAllLines(directory.resolve(Lane.GAMES_FILE));
     }
 
     public long workerPid() {

@@ -95,6 +95,11 @@ final class QueueSegment implements AutoCloseable {
         return dataFileBytes(blockBytes) + METADATA_FILE_BYTES + DIRECTORY_BYTES;
     }
 
+    /** {@link #bytesFor} a segment that is on disk. */
+    static long bytesOf(Path directory) throws IOException {
+        return Files.size(directory.resolve(DATA_FILE)) + METADATA_FILE_BYTES + DIRECTORY_BYTES;
+    }
+
     /** Makes a segment whose block is a power of two. After a failure the caller deletes the directory. */
     static QueueSegment create(Path directory, int blockBytes, Use use) throws IOException {
         Files.createDirectory(directory);

@@ -5,7 +5,9 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record Activity(Totals totals, List<Game> games, List<Pool> pools, List<Worker> workers, List<Method> methods) {
     private static final double NS_PER_MS = 1e6;
     private static final double BEHIND_MS = 100;
+    private static final double SLOW_CALL_MS = 1000;
 
     public record Totals(
             int connections,
@@ -29,6 +32,7 @@ public record Activity(Totals totals, List<Game> games, List<Pool> pools, List<W
             int inFlight,
             double callRate,
             double errorRate,
+            double faultRate,
             @Nullable Double medianMs,
             @Nullable Double p99Ms,
             @Nullable Double queueDelayMs,
@@ -42,6 +46,7 @@ public record Activity(Totals totals, List<Game> games, List<Pool> pools, List<W
             int waiting,
             double callRate,
             double errorRate,
+            double faultRate,
             @Nullable Double p99Ms,
             boolean outage) {}
 
@@ -98,29 +103,47 @@ public record Activity(Totals totals, List<Game> games, List<Pool> pools, List<W
             int waiting,
             long calls,
             long errors,
+            long faults,
             double callRate,
             double errorRate,
+            double faultRate,
             @Nullable Double handlerMs,
             @Nullable Double p99Ms) {}
 
-    /** The busiest methods, and any others that are failing. */
+    /** The busiest methods, and any others that give errors or have calls under way. */
     public List<Method> notableMethods(int busiest) {
         return Stream.concat(
                         methods.stream().limit(busiest),
-                        methods.stream().skip(busiest).filter(method -> method.errorRate() > 0))
+                        methods.stream()
+                                .skip(busiest)
+                                .filter(method -> method.errorRate() > 0 || method.running() + method.waiting() > 0))
                 .toList();
     }
 
-    /** A sentence for each outage, and for each pool that is behind, which names the cause. */
+    /** A sentence for each outage, for each pool that is behind, and for a call that runs long. */
     public List<String> alerts(FrontStatus now) {
         Stream<String> store = Stream.ofNullable(now.storeOutage()).map(why -> "The store is unavailable: " + why);
         return Stream.of(
                         store,
                         now.maintenance().stream(),
                         FrontStatus.describe(now.outages()).stream(),
-                        pools.stream().filter(Pool::isBehind).map(this::alert))
+                        pools.stream().filter(Pool::isBehind).map(this::alert),
+                        slowestCall(now).stream())
                 .flatMap(Function.identity())
                 .toList();
+    }
+
+    private static Optional<String> slowestCall(FrontStatus now) {
+        return now.workers().stream()
+                .flatMap(worker -> Stream.ofNullable(worker.oldestCall()))
+                .filter(call -> call.heldNs() / NS_PER_MS >= SLOW_CALL_MS)
+                .max(Comparator.comparingLong(FrontStatus.RunningCall::heldNs))
+                .map(call -> String.format(
+                        Locale.ROOT,
+                        "A call to %s%s has been running for %.1f s.",
+                        call.method(),
+                        call.game().isEmpty() ? "" : " of " + call.game(),
+                        call.heldNs() / 1e9));
     }
 
     private String alert(Pool pool) {
@@ -161,6 +184,7 @@ public record Activity(Totals totals, List<Game> games, List<Pool> pools, List<W
                 workers.stream().mapToInt(Worker::inFlight).sum(),
                 sum(methods, FrontStatus.Method::calls) / seconds,
                 sum(methods, FrontStatus.Method::errors) / seconds,
+                sum(methods, FrontStatus.Method::faults) / seconds,
                 quantileMs(methods, 0.5),
                 quantileMs(methods, 0.99),
                 meanMs(sum(pools, FrontStatus.Pool::queueDelayNs), sum(pools, FrontStatus.Pool::calls)),
@@ -190,6 +214,7 @@ public record Activity(Totals totals, List<Game> games, List<Pool> pools, List<W
                 game.waiting(),
                 change.rate(FrontStatus.Game::calls),
                 change.rate(FrontStatus.Game::errors),
+                change.rate(FrontStatus.Game::faults),
                 quantileMs(
                         methods.stream()
                                 .filter(method -> method.now().game().equals(game.name()))
@@ -208,7 +233,7 @@ public record Activity(Totals totals, List<Game> games, List<Pool> pools, List<W
                 workers.size(),
                 pool.waiting() + pool.waitingInGroups(),
                 change.rate(p -> p.waiting() + p.waitingInGroups()),
-                pool.oldestWaitNs() / NS_PER_MS,
+                Math.max(pool.oldestWaitNs(), pool.oldestGroupWaitNs()) / NS_PER_MS,
                 workers.stream().mapToInt(Worker::inFlight).sum(),
                 workers.stream().mapToInt(Worker::busyThreads).sum(),
                 workers.stream().mapToInt(Worker::threads).sum(),
@@ -254,8 +279,10 @@ public record Activity(Totals totals, List<Game> games, List<Pool> pools, List<W
                 method.pending() - method.running(),
                 method.calls(),
                 method.errors(),
+                method.faults(),
                 change.rate(FrontStatus.Method::calls),
                 change.rate(FrontStatus.Method::errors),
+                change.rate(FrontStatus.Method::faults),
                 meanMs(change.of(FrontStatus.Method::handlerNs), calls),
                 quantileMs(List.of(change), 0.99));
     }

@@ -65,6 +65,7 @@ public record FrontStatus(
     public FrontStatus of(Game game) {
         Front own = new Front(
                 front.pid,
+                front.version,
                 front.uptimeMs,
                 front.ready,
                 front.draining,
@@ -113,6 +114,7 @@ public record FrontStatus(
      */
     public record Front(
             long pid,
+            String version,
             long uptimeMs,
             boolean ready,
             boolean draining,
@@ -126,7 +128,7 @@ public record FrontStatus(
     /**
      * One game. A server without {@code games} has one, whose name is empty.
      *
-     * @param calls calls answered, of which {@code errors} failed
+     * @param calls calls answered, of which {@code errors} failed, and of those {@code faults} by the server's fault
      */
     public record Game(
             String name,
@@ -135,6 +137,7 @@ public record FrontStatus(
             int waiting,
             long calls,
             long errors,
+            long faults,
             boolean maintenance,
             List<Outage> outages) {}
 
@@ -165,7 +168,11 @@ public record FrontStatus(
             long repliesWaiting,
             long cpuNs,
             long heapBytes,
-            List<Metric> metrics) {}
+            List<Metric> metrics,
+            @Nullable RunningCall oldestCall) {}
+
+    /** A call that a worker holds, and for how long it has. */
+    public record RunningCall(String game, String method, long heldNs) {}
 
     /**
      * A pool.
@@ -173,6 +180,7 @@ public record FrontStatus(
      * @param waiting calls and events that wait for a worker with room; more workers would help them
      * @param oldestWaitNs how long the first of them has waited
      * @param waitingInGroups those that wait for a serial group, which more workers would not help
+     * @param oldestGroupWaitNs how long the first of those has waited
      * @param calls calls ended on a worker, with {@code errors}, {@code queueDelayNs} and {@code latencyNs} as for one
      * @param refused calls refused for overload
      * @param busyThreadNs the time that ended calls and events held handler threads
@@ -182,6 +190,7 @@ public record FrontStatus(
             int waiting,
             long oldestWaitNs,
             int waitingInGroups,
+            long oldestGroupWaitNs,
             long calls,
             long errors,
             long queueDelayNs,
@@ -193,6 +202,7 @@ public record FrontStatus(
      * A method that has been called. Every answer counts, the front's own refusals and timeouts too.
      *
      * @param name such as {@code Diagnostics.Echo}
+     * @param faults the errors that are the server's fault, and neither the caller's nor a handler's choice
      * @param pending calls received and not yet answered
      * @param running calls that a worker holds
      * @param handlerNs summed over the calls that have ended on a worker: their latency less their waits
@@ -206,6 +216,7 @@ public record FrontStatus(
             String pool,
             long calls,
             long errors,
+            long faults,
             int pending,
             int running,
             long handlerNs,

@@ -30,20 +30,24 @@ class EnvelopeLayoutTest {
     void callsAndResults() {
         assertThat(EnvelopeKind.FORMAT_VERSION).isEqualTo(2);
         is(
-                CallEnvelope.begin(out, 1, 300, 0, 96, 2, PEER.encode(), null).bytes(new byte[] {9}),
-                "00 01 ac02 00 60 02 0b" + PEER_BYTES + "00 0109");
-        is(CallEnvelope.begin(out, 1, 2, 0, 3, 4, new byte[0], new CallEnvelope.TokenDue()), "00 01 02 00 03 04 00 01");
+                CallEnvelope.begin(out, 1, 300, 0, 0, 96, 2, PEER.encode(), null)
+                        .bytes(new byte[] {9}),
+                "00 01 ac02 00 00 60 02 0b" + PEER_BYTES + "00 0109");
+        is(
+                CallEnvelope.begin(out, 1, 2, 0, 0, 3, 4, new byte[0], new CallEnvelope.TokenDue()),
+                "00 01 02 00 00 03 04 00 01");
         is(
                 CallEnvelope.begin(
                         out,
                         1,
                         2,
                         0,
+                        0,
                         3,
                         4,
                         new byte[0],
                         new CallEnvelope.HppProof(new byte[] {5}, new byte[] {6}, "t")),
-                "00 01 02 00 03 04 00 02 0105 0106 0174");
+                "00 01 02 00 00 03 04 00 02 0105 0106 0174");
         is(
                 ResultEnvelope.beginSuccess(out, 1, 2, 3, 4, List.of(new Effect.TokenShown(6)))
                         .bytes(new byte[] {9}),
@@ -116,7 +120,7 @@ class EnvelopeLayoutTest {
         is(new Effect.AddHistory(1, "t", Map.of()), "06 01 0174 00");
         is(new Effect.Announce(LobbyEvent.Kind.EJECTED, 1, 2), "07 03 01 02");
         is(new Event.Lobby(LobbyEvent.Kind.ENDED, 1, 2), "05 04 01 02");
-        is(new FrontQuery.Admit(1, null), "0d 01 00");
+        is(new FrontQuery.Admit(2, 1, null), "0d 02 01 00");
         is(new QueryAnswer.Refused(1), "06 01");
     }
 

@@ -80,7 +80,7 @@ final class LaneRig implements AutoCloseable {
     }
 
     Lane frontEnd() {
-        Lane lane = store.create(8).join();
+        Lane lane = store.create(8, List.of("")).join();
         lanes.add(lane);
         return lane;
     }

@@ -141,7 +141,7 @@ class LaneStoreTest {
     }
 
     @Test
-    void openingAStoreRemovesAnEarlierRunsLanesAndKeepsStrangersOut() throws IOException {
+    void anEarlierRunsLanesStayWhileTheHistoryHasRoomAndStrangersAreKeptOut() throws IOException {
         try (LaneRig earlier = new LaneRig(root, 16 * MIB, 16 * MIB)) {
             earlier.connect().send(messages(1, 10));
         }
@@ -149,9 +149,12 @@ class LaneStoreTest {
         Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwxr-xr-x"));
         assertThat(Lane.list(root)).hasSize(1);
 
+        LaneStore.open(root, new QueueConfig(16 * MIB, 16 * MIB, Duration.ZERO), () -> {})
+                .close();
+        assertThat(Lane.list(root)).hasSize(1);
+
         LaneStore.open(root, new QueueConfig(16 * MIB, 0, Duration.ZERO), () -> {})
                 .close();
-
         assertThat(Lane.list(root)).isEmpty();
         assertThat(notOurs).exists();
         assertThat(Files.getPosixFilePermissions(root)).isEqualTo(PosixFilePermissions.fromString("rwx------"));

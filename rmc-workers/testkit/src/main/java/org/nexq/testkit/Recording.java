@@ -2,8 +2,10 @@ package org.nexq.testkit;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Parameter;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -11,15 +13,21 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.Endpoint;
+import org.nexq.internal.engine.call.MethodSignature;
 import org.nexq.internal.engine.call.ServedMethod;
 import org.nexq.internal.recording.CallFile;
+import org.nexq.internal.recording.ReplyIds;
 import org.nexq.internal.recording.SavedCall;
+import org.nexq.internal.reflect.DeclaredType;
+import org.nexq.model.DecodeException;
 import org.nexq.model.Encoding;
 import org.nexq.model.NexException;
+import org.nexq.model.NexReader;
+import org.nexq.model.NexWriter;
 import org.nexq.model.ResultCode;
 
 /**
- * A player's calls, as {@code nexq trace --save} wrote them. Replaying them turns a fault in production into a test that
+ * Players' calls, as {@code nexq trace --save} wrote them. Replaying them turns a fault in production into a test that
  * fails until the fault is mended:
  *
  * <pre>{@code
@@ -95,9 +103,9 @@ public final class Recording {
     }
 
     /**
-     * Makes the calls in order, with the saved pid, endpoint and version, and returns their answers. A connection that
-     * the player left for another is closed; the last one stays open. The store and the clock are the test's to
-     * prepare.
+     * Makes the calls in order, each with its saved pid, endpoint and version, and returns their answers. A connection
+     * is closed where the saved one was, or when its player goes on with another. If a reply has another id than the
+     * saved one had, such as a new lobby's, later calls get the new id. The store and the clock are the test's to prepare.
      *
      * @throws NexException as soon as a handler throws anything but an error of its choice, with that as its cause
      * @throws IllegalArgumentException if the server lacks a method, or its game would read the bytes differently
@@ -108,15 +116,21 @@ public final class Recording {
             lastCalls.put(calls.get(i).connection(), i);
         }
         Map<Long, TestPlayer> players = new HashMap<>();
+        Map<Long, Long> ids = new HashMap<>();
         List<Answer> answers = new ArrayList<>();
         for (SavedCall call : calls) {
-            TestPlayer player = players.computeIfAbsent(call.connection(), unused -> connect(server, call));
-            int index = answers.size();
-            answers.add(answer(server, player, call));
-            boolean left = index < calls.size() - 1 && lastCalls.getOrDefault(call.connection(), index) == index;
-            if (left && player.caller().endpoint() != Endpoint.HPP) {
-                player.disconnect();
-            }
+            players.forEach((connection, other) -> {
+                boolean movedOn = call.endpoint() != Endpoint.HPP
+                        && other.pid() == Long.parseUnsignedLong(call.pid())
+                        && lastCalls.getOrDefault(connection, 0) < answers.size();
+                if ((movedOn || call.closed().contains(connection.toString())) && other.isConnected()) {
+                    other.disconnect();
+                }
+            });
+            TestPlayer player = call.endpoint() == Endpoint.HPP
+                    ? connect(server, call)
+                    : players.computeIfAbsent(call.connection(), unused -> connect(server, call));
+            answers.add(answer(server, player, call, ids));
         }
         return List.copyOf(answers);
     }
@@ -128,7 +142,7 @@ public final class Recording {
                 .connect();
     }
 
-    private Answer answer(TestServer server, TestPlayer player, SavedCall call) {
+    private Answer answer(TestServer server, TestPlayer player, SavedCall call, Map<Long, Long> ids) {
         ServedMethod route = server.running().host().route(call.protocol(), call.method());
         if (route == null) {
             throw new IllegalArgumentException(file + " calls " + call.name() + ", which no plugin of the TestServer"
@@ -141,13 +155,55 @@ public final class Recording {
         }
         try {
             byte[] body = player.callRaw(
-                    call.protocol(), call.method(), HexFormat.of().parseHex(call.parameters()));
+                    call.protocol(),
+                    call.method(),
+                    withIds(route.signature(), HexFormat.of().parseHex(call.parameters()), encoding, ids));
+            noteIds(route.signature(), call, body, encoding, ids);
             return new Answer(call.name(), ResultCode.SUCCESS, new Reply(route.signature(), body, encoding));
         } catch (NexException e) {
             if (FAULTS.contains(e.result()) && e.getCause() != null) {
                 throw e;
             }
             return new Answer(call.name(), e.result(), null);
+        }
+    }
+
+    /** Parameters that hold no replaced id keep their very bytes, also if they do not decode. */
+    private static byte[] withIds(MethodSignature signature, byte[] saved, Encoding encoding, Map<Long, Long> ids) {
+        if (ids.isEmpty()) {
+            return saved;
+        }
+        try {
+            NexReader in = new NexReader(saved, encoding);
+            Object[] values = signature.parameters().read(in);
+            Parameter[] declared = signature.source().getParameters();
+            Object[] changed = new Object[values.length];
+            Arrays.setAll(
+                    changed, i -> ReplyIds.replace(declared[signature.supplied().size() + i], values[i], ids));
+            NexWriter out = new NexWriter(encoding);
+            signature.parameters().write(out, changed);
+            return Arrays.equals(out.toByteArray(), signature.parameters().encode(values, encoding))
+                    ? saved
+                    : out.raw(in.raw(in.remaining())).toByteArray();
+        } catch (DecodeException e) {
+            return saved;
+        }
+    }
+
+    /** The first reply to give an id decides what takes its place. */
+    private static void noteIds(
+            MethodSignature signature, SavedCall call, byte[] reply, Encoding encoding, Map<Long, Long> ids) {
+        if (call.ids().isEmpty() || signature.returnsVoid()) {
+            return;
+        }
+        List<Long> given = ReplyIds.of(
+                DeclaredType.of(signature.source().getAnnotatedReturnType()),
+                signature.result().decode(reply, encoding));
+        for (int i = 0; i < given.size() && given.size() == call.ids().size(); i++) {
+            long saved = Long.parseLong(call.ids().get(i));
+            if (saved != 0) {
+                ids.putIfAbsent(saved, given.get(i));
+            }
         }
     }
 }

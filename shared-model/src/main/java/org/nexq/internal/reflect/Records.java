@@ -4,6 +4,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,22 @@ public final class Records {
             return constructor;
         } catch (NoSuchMethodException e) {
             throw new AssertionError("Every record has a canonical constructor", e);
+        }
+    }
+
+    /**
+     * Returns a copy of a record with each component changed.
+     *
+     * @throws IllegalArgumentException if its constructor refuses the new values
+     */
+    public static Object copy(Object record, BiFunction<RecordComponent, Object, Object> change) {
+        Object[] values = Stream.of(record.getClass().getRecordComponents())
+                .map(part -> change.apply(part, valueOf(part, record)))
+                .toArray();
+        try {
+            return constructor(record.getClass()).newInstance(values);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalArgumentException(record.getClass().getSimpleName() + " refuses the changed values", e);
         }
     }
 }

@@ -56,6 +56,17 @@ public final class RmcMessage {
         return protocol == 14 || protocol == 27 || protocol == 100;
     }
 
+    /**
+     * Returns a verbose method's name as {@code Protocol.Method}. Quazal sends {@code LoginProtocol} and
+     * {@code LoginProtocol::Login_V1}, where a plugin may leave out either the prefix or the suffix.
+     */
+    public static String plainName(String protocol, String method) {
+        String bareProtocol = protocol.endsWith("Protocol")
+                ? protocol.substring(0, protocol.length() - "Protocol".length())
+                : protocol;
+        return bareProtocol + "." + method.substring(method.lastIndexOf(':') + 1);
+    }
+
     /** Parses a whole message in the game's format. After false, the accessors mean nothing. */
     public boolean parse(byte[] bytes, int offset, int length) {
 

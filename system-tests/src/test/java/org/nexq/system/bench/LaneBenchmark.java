@@ -70,7 +70,7 @@ public final class LaneBenchmark {
         var defaults = Config.of().queue();
         var limits = new QueueConfig(defaults.maxBytes(), defaults.historyBytes(), Duration.ZERO);
         try (LaneStore store = LaneStore.open(root, limits, selector::wakeup);
-                Lane lane = store.create(1).get();
+                Lane lane = store.create(1, List.of("")).get();
                 ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
             server.bind(UnixDomainSocketAddress.of(socket));
             Process worker = startWorker(lane.directory(), socket);

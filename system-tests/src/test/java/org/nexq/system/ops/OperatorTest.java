@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -190,6 +191,48 @@ class OperatorTest {
     }
 
     @Test
+    void anExceptionIsAFaultAndARefusalIsNot() throws IOException {
+        brawl(1);
+        try (NexClient player = server.login(0)) {
+            assertThatThrownBy(() -> player.call(Tavern.PROTOCOL, Tavern.GREET, NOTHING))
+                    .hasMessageContaining("InvalidArgument");
+        }
+
+        Metrics metrics = server.metrics();
+
+        assertThat(metrics.sum("nexq_call_errors_total", "method", "Tavern.Greet"))
+                .isPositive();
+        assertThat(metrics.sum("nexq_call_faults_total", "method", "Tavern.Greet"))
+                .isZero();
+        assertThat(metrics.sum("nexq_call_faults_total", "method", "Tavern.Brawl"))
+                .isPositive();
+        String version = json(server.nexq("status", "--json")).get("version").asText();
+        assertThat(version).matches("\\d+\\.\\d+\\.\\d+.*");
+        assertThat(metrics.sum("nexq_build_info", "version", version)).isEqualTo(1);
+    }
+
+    @Test
+    void topShowsACallThatOutlastsItsInterval() {
+        try (NexClient player = server.login(0)) {
+            AtomicBoolean calling = new AtomicBoolean(true);
+            byte[] twoSeconds = new NexWriter(player.encoding()).u32(2000).toByteArray();
+            CompletableFuture<Void> calls = CompletableFuture.runAsync(
+                    () -> {
+                        while (calling.get()) {
+                            player.call(DIAGNOSTICS, SLEEP, twoSeconds);
+                        }
+                    },
+                    task -> new Thread(task).start());
+
+            String top = server.nexq("top", "--once").succeeds().out();
+            calling.set(false);
+            calls.join();
+
+            assertThat(top).contains("Diagnostics.Sleep").doesNotContain("\n0 calls/s");
+        }
+    }
+
+    @Test
     void theDashboardNamesTheSlowMethodAndShowsAPlayersNameAsText() {
         brawl(1);
         try (Jam jam = new Jam()) {
@@ -208,6 +251,7 @@ class OperatorTest {
                             .map(pid -> "pid " + pid)
                             .toList())
                     .contains("&lt;img src=x onerror=alert(1)&gt;\\nforged")
+                    .contains("Faults/s", "Refused")
                     .doesNotContain("<img src=x", "<img src=\"x\"", TOKEN);
             assertThat(page.split("<canvas", -1)).hasSize(1 + 4);
             jam.isCountedExactly();

@@ -88,31 +88,6 @@ class GivingWayTest {
         return new NexReader(player.call(protocol, method, NOTHING), player.encoding()).string();
     }
 
-    /** As the example of release 1.0.0, it has the name and the hook of a plugin that came later. */
-    @Protocol(id = 160)
-    public static final class OwnFriends implements Plugin {
-        @Override
-        public String name() {
-            return "friends";
-        }
-
-        @Override
-        public void setup(Setup setup) {
-            setup.migrations(Migration.of(1, "CREATE TABLE friends_links (pid BIGINT NOT NULL)"));
-            setup.provide(Friends.class, pid -> Set.of());
-            setup.serve(this);
-        }
-
-        @Method(1)
-        String add(Call call) {
-            call.sql()
-                    .update(
-                            "INSERT INTO friends_links VALUES (?)",
-                            call.caller().pid());
-            return call.sql().query("SELECT count(*) FROM friends_links").one(Long.class) + " links";
-        }
-    }
-
     @Test
     void aPluginNamedFriendsKeepsItsTablesBesideTheStockOnes() throws IOException {
         try (RealServer server = RealServer.builder()

@@ -203,7 +203,7 @@ class TraceTest {
     void aMistakeGetsOneSentence() {
         assertThat(server.nexq("trace", "--method", "Shop.By").exitsWith(2).err())
                 .contains("did you mean Shop.Buy?");
-        assertThat(server.nexq("trace", "--save", "x").exitsWith(2).err()).contains("--save needs --player");
+        assertThat(server.nexq("trace", "--save", ".").exitsWith(2).err()).contains("exists already");
         assertThat(server.sandbox()
                         .nexq("trace", "--dir", "nowhere")
                         .exitsWith(1)

@@ -12,9 +12,9 @@ import org.nexq.internal.config.Config;
 import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.control.Action;
 import org.nexq.internal.files.FileBackend;
-import org.nexq.internal.launcher.process.Installation;
 import org.nexq.internal.log.Printable;
 import org.nexq.internal.process.Failure;
+import org.nexq.internal.process.Release;
 import org.nexq.internal.store.Store;
 import org.nexq.internal.store.StoreAccess;
 import picocli.CommandLine.Command;
@@ -44,9 +44,8 @@ public final class BackupCommand extends DataCommand {
             System.err.println("nexq: The file " + key + " is missing.");
         });
         try (Store store = Store.of(config, dir.existing())) {
-            System.out.println(
-                    "Wrote " + describe(Backup.write(store, files, games, file, Installation.version()), config)
-                            + " to " + file + ".");
+            System.out.println("Wrote " + describe(Backup.write(store, files, games, file, Release.version()), config)
+                    + " to " + file + ".");
             for (String other : only.isPresent() ? List.<String>of() : new StoreAccess(store).games()) {
                 if (!games.contains(other)) {
                     System.err.println("nexq: The store also has the game " + Printable.of(other)

@@ -20,6 +20,7 @@ import org.nexq.internal.status.WorkerState;
  * @param nodes empty outside a cluster
  */
 record StatusReport(
+        String version,
         @Nullable Supervisor supervisor,
         Front front,
         Store store,
@@ -42,7 +43,15 @@ record StatusReport(
 
     record Store(boolean available, @Nullable String reason) {}
 
-    record Game(String name, int connections, int online, int waiting, long calls, long errors, boolean maintenance) {}
+    record Game(
+            String name,
+            int connections,
+            int online,
+            int waiting,
+            long calls,
+            long errors,
+            long faults,
+            boolean maintenance) {}
 
     record Pool(String name, int size, int min, int max, boolean fixed) {}
 
@@ -74,6 +83,7 @@ record StatusReport(
         workers.sort(Comparator.comparing(Worker::pool).thenComparing(Worker::pid));
         FrontStatus.Front f = status.front();
         return new StatusReport(
+                f.version(),
                 supervisorStatus == null ? null : new Supervisor(supervisorStatus.pid(), supervisorStatus.generation()),
                 new Front(
                         f.pid(),
@@ -94,6 +104,7 @@ record StatusReport(
                                 g.waiting(),
                                 g.calls(),
                                 g.errors(),
+                                g.faults(),
                                 g.maintenance()))
                         .toList(),
                 status.outages(),
@@ -104,6 +115,7 @@ record StatusReport(
 
     String text() {
         var text = new StringBuilder();
+        line(text, "Version     %s", version);
         if (supervisor != null) {
             line(text, "Supervisor  pid %d, generation %d", supervisor.pid(), supervisor.generation());
         }
@@ -132,9 +144,16 @@ record StatusReport(
             line(text, "Pool        %s: size %d (%s)", pool.name(), pool.size(), sizing);
         }
         if (!games.isEmpty()) {
-            Table table = new Table(Table.GAME, "PLAYERS", "CONNECTIONS", "WAITING", "CALLS", "ERRORS");
+            Table table = new Table(Table.GAME, "PLAYERS", "CONNECTIONS", "WAITING", "CALLS", "ERRORS", "FAULTS");
             games.forEach(g -> table.add(
-                    ScreenLine.Tone.PLAIN, g.name(), g.online(), g.connections(), g.waiting(), g.calls(), g.errors()));
+                    ScreenLine.Tone.PLAIN,
+                    g.name(),
+                    g.online(),
+                    g.connections(),
+                    g.waiting(),
+                    g.calls(),
+                    g.errors(),
+                    g.faults()));
             text.append('\n');
             table.lines().forEach(each -> line(text, "%s", each.text()));
         }

@@ -6,8 +6,8 @@ import org.nexq.internal.control.ControlRequest;
 import org.nexq.internal.launcher.options.GameOption;
 import org.nexq.internal.launcher.options.NexqCommand;
 import org.nexq.internal.launcher.options.Times;
-import org.nexq.internal.launcher.supervisor.RunningServer;
 import org.nexq.internal.process.Failure;
+import org.nexq.internal.status.Activity;
 import org.nexq.internal.status.ActivityWindow;
 import org.nexq.internal.status.FrontStatus;
 import picocli.CommandLine.Command;
@@ -22,6 +22,7 @@ import picocli.CommandLine.Option;
         })
 public final class TopCommand extends NexqCommand {
     private static final Duration SHORTEST_INTERVAL = Duration.ofMillis(100);
+    private static final Duration LONGEST_MEASURE = Duration.ofSeconds(3);
 
     @Mixin
     GameOption game = new GameOption();
@@ -33,7 +34,9 @@ public final class TopCommand extends NexqCommand {
             description = "The time between tables (default: 1s).")
     Duration interval = Duration.ofSeconds(1);
 
-    @Option(names = "--once", description = "Print one table, measured over one interval, and exit.")
+    @Option(
+            names = "--once",
+            description = "Print one table, measured over one interval or until a call has ended, and exit.")
     boolean once;
 
     private final ActivityWindow window = new ActivityWindow();
@@ -44,10 +47,10 @@ public final class TopCommand extends NexqCommand {
             throw Failure.usage("--interval must be a time of 100ms or more, such as 2s.");
         }
         long pauseMs = interval.toMillis();
-        frame(server()); // Rates need an earlier snapshot.
+        FrontStatus first = status();
+        window.advance(first); // Rates need an earlier snapshot.
         if (once || !Screen.isAvailable()) {
-            Thread.sleep(pauseMs);
-            frame(server()).forEach(line -> System.out.println(line.text()));
+            frame(measureFrom(first)).forEach(line -> System.out.println(line.text()));
             return;
         }
         Screen screen = new Screen();
@@ -55,7 +58,7 @@ public final class TopCommand extends NexqCommand {
         while (true) {
             Thread.sleep(pauseMs);
             try {
-                screen.draw(frame(server()));
+                screen.draw(frame(status()));
             } catch (Failure e) {
                 // The front may be restarting.
                 screen.draw(List.of(new ScreenLine(ScreenLine.Tone.ALARM, e.sentence())));
@@ -63,8 +66,25 @@ public final class TopCommand extends NexqCommand {
         }
     }
 
-    private List<ScreenLine> frame(RunningServer server) {
-        FrontStatus status = game.narrow(server.askFront(new ControlRequest.Status(true), FrontStatus.class));
+    /** Calls that take longer than the interval would show as none, so this waits a while for one of them to end. */
+    private FrontStatus measureFrom(FrontStatus first) throws InterruptedException {
+        while (true) {
+            Thread.sleep(interval.toMillis());
+            FrontStatus now = status();
+            if (Activity.between(first, now).totals().callRate() > 0
+                    || now.methods().stream().allMatch(method -> method.pending() == 0)
+                    || now.front().pid() != first.front().pid()
+                    || now.front().uptimeMs() - first.front().uptimeMs() >= LONGEST_MEASURE.toMillis()) {
+                return now;
+            }
+        }
+    }
+
+    private FrontStatus status() {
+        return game.narrow(server().askFront(new ControlRequest.Status(true), FrontStatus.class));
+    }
+
+    private List<ScreenLine> frame(FrontStatus status) {
         return TopReport.lines(status, window.advance(status));
     }
 }

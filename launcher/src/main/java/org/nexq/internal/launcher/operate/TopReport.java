@@ -42,10 +42,11 @@ final class TopReport {
                         Formats.mebibytes(front.heapBytes()),
                         totals.connections(),
                         totals.online());
-        String calls = "%s calls/s, %s errors/s, latency p50 %s p99 %s, %d in flight, %d waiting"
+        String calls = "%s calls/s, %s errors/s, %s faults/s, latency p50 %s p99 %s, %d in flight, %d waiting"
                 .formatted(
                         count(totals.callRate()),
                         count(totals.errorRate()),
+                        count(totals.faultRate()),
                         millis(totals.medianMs()),
                         millis(totals.p99Ms()),
                         totals.inFlight(),
@@ -116,7 +117,7 @@ final class TopReport {
      * screen.
      */
     private static List<ScreenLine> games(Activity activity) {
-        Table table = new Table(Table.GAME, "PLAYERS", "CONNECTIONS", "WAITING", "CALLS/S", "ERR/S", "P99");
+        Table table = new Table(Table.GAME, "PLAYERS", "CONNECTIONS", "WAITING", "CALLS/S", "ERR/S", "FAULTS/S", "P99");
         List<String> idle = new ArrayList<>();
         for (Activity.Game game : activity.games().stream()
                 .sorted(Comparator.comparingInt(Activity.Game::online).reversed())
@@ -125,13 +126,14 @@ final class TopReport {
                 idle.add(game.name());
             } else {
                 table.add(
-                        game.outage() || game.errorRate() > 0 ? Tone.WARNING : Tone.PLAIN,
+                        game.outage() || game.faultRate() > 0 ? Tone.WARNING : Tone.PLAIN,
                         game.name(),
                         game.online(),
                         game.connections(),
                         game.waiting(),
                         count(game.callRate()),
                         count(game.errorRate()),
+                        count(game.faultRate()),
                         millis(game.p99Ms()));
             }
         }
@@ -151,13 +153,15 @@ final class TopReport {
                 "WAITING",
                 "CALLS/S",
                 "ERR/S",
+                "FAULTS/S",
                 "HANDLER",
                 "P99",
                 "CALLS",
-                "ERRORS");
+                "ERRORS",
+                "FAULTS");
         for (Activity.Method method : activity.notableMethods(METHODS)) {
             table.add(
-                    method.errorRate() > 0 ? Tone.WARNING : Tone.PLAIN,
+                    method.faultRate() > 0 ? Tone.WARNING : Tone.PLAIN,
                     method.game(),
                     method.name(),
                     count(method.load()),
@@ -165,10 +169,12 @@ final class TopReport {
                     method.waiting(),
                     count(method.callRate()),
                     count(method.errorRate()),
+                    count(method.faultRate()),
                     millis(method.handlerMs()),
                     millis(method.p99Ms()),
                     method.calls(),
-                    method.errors());
+                    method.errors(),
+                    method.faults());
         }
         return activity.methods().isEmpty() ? List.of() : table.lines();
     }

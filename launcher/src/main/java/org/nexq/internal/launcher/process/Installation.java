@@ -1,16 +1,11 @@
 package org.nexq.internal.launcher.process;
 
 import java.nio.file.Path;
-import java.util.Objects;
 import org.nexq.internal.process.Failure;
 
 /** The unpacked distribution that this process runs from. */
 public final class Installation {
     private Installation() {}
-
-    public static String version() {
-        return Objects.requireNonNullElse(Installation.class.getPackage().getImplementationVersion(), "unreleased");
-    }
 
     /** Returns the start script, which alone knows the JVM flags of each kind of process. */
     public static Path script() {

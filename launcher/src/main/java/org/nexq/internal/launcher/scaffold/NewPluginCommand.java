@@ -15,6 +15,7 @@ import org.nexq.internal.engine.setup.PluginHost;
 import org.nexq.internal.launcher.options.NexqCommand;
 import org.nexq.internal.launcher.process.Installation;
 import org.nexq.internal.process.Failure;
+import org.nexq.internal.process.Release;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -30,7 +31,7 @@ public final class NewPluginCommand extends NexqCommand {
     protected void run() {
         Path project = checkedDirectory();
         try {
-            Sdk sdk = Sdk.of(Installation.home(), Installation.version());
+            Sdk sdk = Sdk.of(Installation.home(), Release.version());
             write(project, sdk.version());
             sdk.publish(project.resolve("lib"));
         } catch (IOException e) {

@@ -3,8 +3,8 @@ package org.nexq.internal.launcher.serve;
 import org.nexq.internal.config.Config;
 import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.config.ListenConfig;
-import org.nexq.internal.launcher.process.Installation;
 import org.nexq.internal.log.Logging;
+import org.nexq.internal.process.Release;
 import org.nexq.model.Dialect;
 import org.slf4j.Logger;
 
@@ -44,7 +44,7 @@ public final class ReadyLine {
         Logger log = game.logger("nexq");
         log.info(
                 "Version {} is serving NEX {}{}.",
-                Installation.version(),
+                Release.version(),
                 game.game().nexVersion(),
                 game.isNamed() ? " on " + addresses(config, game) : "");
         if (game.accounts() == null && game.demo().accounts()) {

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import org.nexq.internal.front.transport.net.FailureSample;
 import org.nexq.internal.front.transport.net.IoTransport;
 import org.nexq.internal.front.transport.net.SocketFaults;
 import org.nexq.internal.front.transport.net.UdpSocket;
@@ -23,7 +24,8 @@ final class BareServer {
         var loop = new ManualIoEventLoop(Thread.currentThread(), transport.ioHandlers());
         var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
         byte[] reply = new byte[UdpSocket.MAX_DATAGRAM_BYTES + BareProtocol.ACK_BYTES];
-        try (UdpSocket socket = transport.bindUdp(loop, address, bufferBytes, new SocketFaults())) {
+        try (UdpSocket socket =
+                transport.bindUdp(loop, address, bufferBytes, new SocketFaults(new FailureSample("")))) {
             socket.start((from, bytes, length, nowNs) -> {
                 if (length > BareProtocol.ACK_BYTES) {
                     socket.send(from, reply, 0, length + BareProtocol.ACK_BYTES);

@@ -52,8 +52,8 @@ class SupervisedPoolTest {
         startWorker("read -r never");
         long pid = pool.supervisorStatus().starting().get(0).pid();
         var worker = new FrontStatus.Worker(
-                pid, "default", WorkerState.STARTING, 2, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, List.of());
-        var front = new FrontStatus.Front(1, 0, false, false, 0, 0, 0, 0, 0, 0);
+                pid, "default", WorkerState.STARTING, 2, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, List.of(), null);
+        var front = new FrontStatus.Front(1, "1.2.3", 0, false, false, 0, 0, 0, 0, 0, 0);
 
         pool.observe(
                 new FrontStatus(

@@ -4,6 +4,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.kerberos.ConnectRequest;
 import org.nexq.internal.kerberos.TicketException;
+import org.nexq.internal.prudp.packet.Packet;
 
 /** Decides whether a correctly signed CONNECT gets a connection. A refusal is counted and never answered. */
 final class ConnectAdmission {
@@ -46,12 +47,12 @@ final class ConnectAdmission {
 
     /** Opens the payload of a secure CONNECT, and uses it up. Returns null if it is refused. */
     @Nullable
-    ConnectRequest checkTicket(byte[] payload) {
+    ConnectRequest checkTicket(PeerRoute route, byte[] payload) {
         long now = epochSeconds.getAsLong();
         try {
             ConnectRequest request = ConnectRequest.verify(server.game, serverKey, payload, 0, payload.length, now);
             if (server.listener.isRevoked(request.ticket())) {
-                server.counters.count(Drop.REVOKED_TICKET);
+                server.reject(Drop.REVOKED_TICKET, route, Packet.NONE);
                 return null;
             }
             long use = useOf(request);
@@ -59,13 +60,15 @@ final class ConnectAdmission {
                     && replays.firstUse(use, request.pid(), request.expiresEpochSecond(), now)) {
                 return request;
             }
-            server.counters.count(Drop.REPLAYED_CONNECT);
+            server.reject(Drop.REPLAYED_CONNECT, route, Packet.NONE);
         } catch (TicketException e) {
-            server.counters.count(
+            server.reject(
                     switch (e.reason()) {
                         case EXPIRED, FROM_THE_FUTURE -> Drop.EXPIRED_TICKET;
                         case MALFORMED, WRONG_KEY, WRONG_PID -> Drop.BAD_TICKET;
-                    });
+                    },
+                    route,
+                    Packet.NONE);
         }
         return null;
     }

@@ -178,7 +178,10 @@ public final class Connection {
     /** Takes a packet that is not part of the handshake. */
     void receive(PacketFormat format, Packet packet, long nowNs) {
         Drop fault = check(format, packet);
-        if (fault != null) {
+        if (fault == Drop.BAD_SIGNATURE && !secure()) {
+            engine.reject(fault, session.route, session.signatureIn);
+            return;
+        } else if (fault != null) {
             engine.counters.count(fault);
             return;
         }

@@ -19,6 +19,14 @@ public interface ConnectionListener {
         return false;
     }
 
+    /**
+     * A packet has been dropped for a reason that may keep its client from ever connecting. This can come for each packet
+     * of a flood. The arguments are valid during the call only.
+     *
+     * @param signature the connection signature that the packet should have been signed with, or empty
+     */
+    default void onRejected(Drop reason, Address from, byte[] bytes, int offset, int length, byte[] signature) {}
+
     void onConnect(Connection connection);
 
     /** A whole message, never empty. The bytes are valid during the call only. */

@@ -46,6 +46,11 @@ public abstract sealed class PrudpEngine permits PrudpServer, PrudpClient {
     private final Packet packet = new Packet();
     private byte[] messageBuffer = Packet.NONE;
 
+    /** Where the packet that is being read starts and ends in its bytes. */
+    private int packetStart;
+
+    private int packetEnd;
+
     PrudpEngine(Game game, Timing timing, Limits limits, RandomGenerator random, ConnectionListener listener) {
         this.timing = timing;
         this.limits = limits;
@@ -144,6 +149,12 @@ public abstract sealed class PrudpEngine permits PrudpServer, PrudpClient {
     abstract void onHandshake(
             PeerRoute route, PacketFormat format, Packet packet, @Nullable Connection existing, long nowNs);
 
+    /** Drops the packet that is being read, and tells the listener. */
+    final void reject(Drop reason, PeerRoute route, byte[] signature) {
+        counters.count(reason);
+        listener.onRejected(reason, route.address, packet.bytes, packetStart, packetEnd - packetStart, signature);
+    }
+
     final void markDirty(Connection connection) {
         if (!connection.dirty) {
             connection.dirty = true;
@@ -223,10 +234,14 @@ public abstract sealed class PrudpEngine permits PrudpServer, PrudpClient {
                 break;
             }
             if (next < 0) {
-                counters.count(next == PacketFormat.BAD_CHECKSUM ? Drop.BAD_CHECKSUM : Drop.MALFORMED);
+                Drop reason = next == PacketFormat.BAD_CHECKSUM ? Drop.BAD_CHECKSUM : Drop.MALFORMED;
+                counters.count(reason);
+                listener.onRejected(reason, from, bytes, at, end - at, Packet.NONE);
                 return -1;
             }
             counters.packetsIn++;
+            packetStart = at;
+            packetEnd = next;
             dispatch(table.route(link, from, packet.destination, packet.source), format, nowNs);
             at = next;
         } while (at < end);

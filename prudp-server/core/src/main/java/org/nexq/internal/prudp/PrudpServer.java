@@ -64,7 +64,7 @@ public final class PrudpServer extends PrudpEngine {
     @Override
     void onHandshake(PeerRoute route, PacketFormat format, Packet packet, @Nullable Connection existing, long nowNs) {
         if (!Packet.isSecureStream(route.localPort) || roleOf(route) == Link.Role.NONE) {
-            counters.count(Drop.UNKNOWN_PORT);
+            reject(Drop.UNKNOWN_PORT, route, Packet.NONE);
         } else if (packet.has(Packet.ACK | Packet.MULTI_ACK)) {
             counters.count(Drop.MALFORMED);
         } else if (packet.type == Packet.SYN) {
@@ -76,7 +76,7 @@ public final class PrudpServer extends PrudpEngine {
 
     private void onSyn(PeerRoute route, PacketFormat format, Packet syn) {
         if (!format.verify(syn, Packet.NONE, Packet.NONE)) {
-            counters.count(Drop.BAD_SIGNATURE);
+            reject(Drop.BAD_SIGNATURE, route, Packet.NONE);
         } else if (!accepting) {
             counters.count(Drop.NOT_ACCEPTING);
         } else {
@@ -94,7 +94,7 @@ public final class PrudpServer extends PrudpEngine {
         Toggle rule = legacyRule(format, packet);
         boolean legacy = rule == Toggle.ON || !format.verify(packet, Packet.NONE, own);
         if (legacy && !verifiesAsLegacy(format, packet, rule, existing)) {
-            counters.count(Drop.BAD_SIGNATURE);
+            reject(Drop.BAD_SIGNATURE, route, own);
             return;
         }
         long fingerprint = fingerprint(packet);
@@ -104,13 +104,13 @@ public final class PrudpServer extends PrudpEngine {
         boolean forgeable = legacy && rule == Toggle.AUTO && roleOf(route) == Link.Role.AUTH;
         Drop refusal = accepting ? admission.checkLimits(route.address, existing, forgeable) : Drop.NOT_ACCEPTING;
         if (refusal != null) {
-            counters.count(refusal);
+            reject(refusal, route, Packet.NONE);
             return;
         }
         SessionParameters session;
         Handshake.Accepted accepted;
         if (roleOf(route) == Link.Role.SECURE) {
-            ConnectRequest request = admission.checkTicket(payloads.openHandshake(packet));
+            ConnectRequest request = admission.checkTicket(route, payloads.openHandshake(packet));
             if (request == null) {
                 return;
             }

@@ -40,11 +40,14 @@ import org.nexq.internal.front.control.OperatorCommands;
 import org.nexq.internal.front.control.RecentEvents;
 import org.nexq.internal.front.control.WorkerConnections;
 import org.nexq.internal.front.transport.ClientTable;
+import org.nexq.internal.front.transport.FailureRecorder;
 import org.nexq.internal.front.transport.RequestReader;
+import org.nexq.internal.front.transport.net.FailureSample;
 import org.nexq.internal.front.transport.net.GameListeners;
 import org.nexq.internal.front.transport.net.LegacyTls;
 import org.nexq.internal.front.transport.net.Network;
 import org.nexq.internal.lane.LaneStore;
+import org.nexq.internal.lane.UnrunCallLog;
 import org.nexq.internal.log.Logging;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.process.StateDirectory;
@@ -120,14 +123,22 @@ public final class Front {
             node.start();
         }
 
+        UnrunCallLog unrun = keep(new UnrunCallLog(state.lanes()));
         network = keep(new Network(config));
         for (GameConfig game : config.hosted()) {
             GameRouter own = router.games().get(games.size());
             Cluster cluster = parts.get(games.size()).cluster();
             ClientTable clients = tables.get(games.size());
-            RequestReader requests = new RequestReader(game, config.limits(), clients, own, cluster);
+            FailureSample failures = new FailureSample(game.name());
+            RequestReader requests = new RequestReader(
+                    game,
+                    config.limits(),
+                    clients,
+                    own,
+                    cluster,
+                    new FailureRecorder(game, failures, unrun, node != null));
             GameListeners listeners =
-                    Logging.about(game, () -> network.listen(game, state, secret, requests, requests::onHpp));
+                    Logging.about(game, () -> network.listen(game, state, secret, requests, requests::onHpp, failures));
             games.add(new HostedGame(game, own, cluster, clients, requests, listeners));
         }
         games.forEach(this::handleClusterEvents);

@@ -226,7 +226,7 @@ class CallDispatcherTest {
         rig.pass(ofSeconds(7));
         int healthy = rig.call(rig.anonymous(), BLOCKING);
         rig.pass(ofSeconds(2));
-        assertThat(rig.router.workers().status(false).get(0).state()).isEqualTo(WorkerState.HUNG);
+        assertThat(rig.router.workers().status(false, 0).get(0).state()).isEqualTo(WorkerState.HUNG);
         assertThat(worker.told).doesNotHaveAnyElementsOfTypes(ToWorker.Exit.class);
 
         worker.succeed(healthy);

@@ -151,7 +151,7 @@ final class RouterRig implements Clients, AutoCloseable {
                                 new Registration.Listener(pool, Event.Type.CLOSED, null)),
                         List.of(new Registration.Job(pool, "hourly", 3_600_000, null)),
                         List.of())));
-        Lane lane = store.create(registration.slots()).join();
+        Lane lane = store.create(registration.slots(), List.of("")).join();
         ScriptedWorker worker = new ScriptedWorker(lane);
         workers.add(worker);
         worker.link = router.workers().join(registration, lane, worker, nowNs);

@@ -85,7 +85,7 @@ public final class CallFile implements Closeable {
             return "the key " + mismatch.getPath().get(0).getFieldName() + " is missing or has a wrong value";
         }
         return e instanceof ValueInstantiationException
-                ? "the pid is no number, or the parameters are not hex"
+                ? "a pid or id is no number, or the parameters are not hex"
                 : "this line is not JSON";
     }
 

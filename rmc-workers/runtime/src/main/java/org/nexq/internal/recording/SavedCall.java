@@ -1,9 +1,12 @@
 package org.nexq.internal.recording;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.Endpoint;
 import org.nexq.model.Encoding;
@@ -17,6 +20,8 @@ import org.nexq.model.Encoding;
  * @param connection tells the player's connections apart
  * @param encoding what the parameters' bytes depend on, as {@link #describe} puts it
  * @param parameters in hex
+ * @param ids the {@link ReplyIds} of its reply
+ * @param closed the connections that had ended since the call before it
  */
 public record SavedCall(
         String time,
@@ -29,9 +34,16 @@ public record SavedCall(
         int protocol,
         int method,
         String encoding,
-        String parameters) {
+        String parameters,
+
+        @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        List<String> ids,
+
+        @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        List<String> closed) {
     public SavedCall {
         pid = Long.toUnsignedString(Long.parseUnsignedLong(pid));
+        Stream.concat(ids.stream(), closed.stream()).forEach(Long::parseLong);
         parameters = HexFormat.of().formatHex(HexFormat.of().parseHex(parameters));
     }
 

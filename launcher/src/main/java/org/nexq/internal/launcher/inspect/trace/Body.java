@@ -12,7 +12,7 @@ import org.nexq.internal.reflect.DeclaredType;
 import org.nexq.model.Codec;
 import org.nexq.model.NexWriter;
 
-/** The parameters of a call or push, or a reply, in the forms that a trace shows. None of them has a secret. */
+/** The parameters of a call or push, or a reply, in the forms that a trace shows. */
 sealed interface Body {
     /** One line that is safe for a terminal. */
     String text();
@@ -80,25 +80,26 @@ sealed interface Body {
         }
     }
 
-    /** Bytes that did not decode. They are left out unless it is certain that they hold no secret. */
-    record Undecoded(int length, byte @Nullable [] bytes) implements Body {
+    /** Bytes that did not decode. */
+    record Undecoded(byte[] bytes, boolean mayHoldSecret, boolean shown) implements Body {
         private static final int SHOWN_BYTES = 64;
 
         @Override
         public String text() {
-            if (bytes == null || length == 0) {
-                return "(" + length + " undecoded bytes)";
+            String start = "(" + bytes.length + " undecoded bytes";
+            if (!shown || bytes.length == 0) {
+                return start + ")";
             }
-            String hex = HexFormat.of().formatHex(bytes, 0, Math.min(length, SHOWN_BYTES));
-            return "(" + length + " undecoded bytes: 0x" + hex + (length > SHOWN_BYTES ? "...)" : ")");
+            String hex = HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, SHOWN_BYTES));
+            return start + ": 0x" + hex + (bytes.length > SHOWN_BYTES ? "...)" : ")");
         }
 
         @Override
         public JsonNode json() {
             return JsonNodeFactory.instance
                     .objectNode()
-                    .put("undecoded_bytes", length)
-                    .put("hex", bytes == null ? null : HexFormat.of().formatHex(bytes));
+                    .put("undecoded_bytes", bytes.length)
+                    .put("hex", shown ? HexFormat.of().formatHex(bytes) : null);
         }
     }
 }

@@ -4,88 +4,80 @@ import java.lang.reflect.Parameter;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.Endpoint;
-import org.nexq.internal.config.Spelling;
 import org.nexq.internal.engine.call.MethodSignature;
 import org.nexq.internal.engine.call.ServedMethod;
 import org.nexq.internal.engine.setup.PluginHost;
 import org.nexq.internal.envelope.Effect;
 import org.nexq.internal.log.Secrets;
-import org.nexq.internal.process.Failure;
 import org.nexq.internal.reflect.DeclaredType;
-import org.nexq.internal.worker.LoadedGame;
-import org.nexq.internal.worker.LoadedPlugins;
+import org.nexq.internal.reflect.Records;
 import org.nexq.model.Encoding;
 import org.nexq.model.NexReader;
 import org.nexq.model.NexWriter;
+import org.nexq.model.ResultCode;
 
 /** Reads bodies with the plugins' own records. Whatever it cannot read, it treats as if it might be a secret. */
-final class Decoder implements AutoCloseable {
+public final class Decoder {
     /** Ticket granting and account management, whose bytes are not shown whatever a plugin says about them. */
     private static final Set<Integer> LOGIN_PROTOCOLS = Set.of(10, 25);
 
-    private final List<String> games;
-    private final Supplier<LoadedPlugins> loader;
-    private final Consumer<String> warnings;
-    private @Nullable LoadedPlugins plugins;
+    private final Function<String, @Nullable PluginHost> hosts;
+    private final boolean reveals;
 
-    Decoder(List<String> games, Supplier<LoadedPlugins> loader, Consumer<String> warnings) {
-        this.games = games;
-        this.loader = loader;
-        this.warnings = warnings;
-        refresh();
+    /** With {@code reveals}, no bytes are hidden. */
+    public Decoder(Function<String, @Nullable PluginHost> hosts, boolean reveals) {
+        this.hosts = hosts;
+        this.reveals = reveals;
     }
 
-    /** Loads the plugins again, since a reload may have changed them. If that fails, the earlier ones stay. */
-    void refresh() {
-        try {
-            LoadedPlugins loaded = loader.get();
-            close();
-            plugins = loaded;
-        } catch (Failure e) {
-            if (plugins == null) {
-                warnings.accept("Calls are shown undecoded. " + e.sentence());
-            }
-        }
-    }
-
-    /** Refuses a {@code --method} that could never match. */
-    void requireKnown(String pattern) {
-        if (plugins == null || pattern.matches("\\d+(:\\d+)?")) {
-            return;
-        }
-        List<String> names = plugins.games().stream()
-                .map(LoadedGame::host)
-                .flatMap(host ->
-                        Stream.concat(host.routes().stream().map(ServedMethod::signature), host.pushes().stream()))
-                .map(MethodSignature::name)
-                .toList();
-        if (names.stream().noneMatch(name -> Filter.names(pattern, name, -1, -1))) {
-            List<String> candidates = names.stream()
-                    .flatMap(name -> Stream.concat(Stream.of(name), Stream.of(name.split("\\.", 2))))
-                    .toList();
-            throw Failure.usage(
-                    "No plugin has a method or protocol named " + pattern + Spelling.didYouMean(pattern, candidates));
-        }
+    boolean reveals() {
+        return reveals;
     }
 
     String name(Exchange.Call call) {
         MethodSignature signature = signature(call);
-        return signature == null ? call.protocol() + ":" + call.method() : signature.name();
+        if (signature != null) {
+            return signature.name();
+        }
+        return call.sentName().isEmpty()
+                ? call.protocol() + ":" + Integer.toUnsignedString(call.method())
+                : call.sentName();
     }
 
-    /** The name of its game, which is empty for a config without {@code games}. */
-    String game(Exchange exchange) {
-        int number = exchange.cause().game();
-        return number < games.size() ? games.get(number) : "";
+    /** The error of a failure, or of a reply that starts with one, as a refused login does. */
+    @Nullable
+    ResultCode error(Exchange exchange) {
+        if (exchange.outcome() instanceof Exchange.Success success
+                && reply(exchange, success) instanceof Body.Reply reply) {
+            Object first = reply.value();
+            while (!(first instanceof ResultCode)
+                    && first instanceof Record
+                    && first.getClass().getRecordComponents().length > 0) {
+                first = Records.valueOf(first.getClass().getRecordComponents()[0], first);
+            }
+            return first instanceof ResultCode code && code.isError() ? code : null;
+        }
+        return exchange.outcome() instanceof Exchange.Failed failed ? failed.error() : null;
+    }
+
+    /** Whether a call is a player's login, also one that was refused before its account was looked up. */
+    boolean isLoginOf(Exchange.Call call, long pid) {
+        return call.loginPid() == pid
+                || (call.peer().endpoint() == Endpoint.AUTH
+                        && isLogin(call)
+                        && parameters(call) instanceof Body.Arguments arguments
+                        && arguments.values().length > 0
+                        && String.valueOf(arguments.values()[0]).equals(Long.toUnsignedString(pid)));
     }
 
     String name(Effect.Push push) {
-        return push.protocolName() + "." + push.methodName();
+        return push.methodName().isEmpty()
+                ? push.protocol() + ":" + Integer.toUnsignedString(push.method())
+                : push.protocolName() + "." + push.methodName();
     }
 
     @Nullable
@@ -154,7 +146,7 @@ final class Decoder implements AutoCloseable {
     byte @Nullable [] withoutSecrets(Exchange.Call call) {
         Body body = parameters(call);
         if (!(body instanceof Body.Arguments arguments)) {
-            return ((Body.Undecoded) body).bytes();
+            return ((Body.Undecoded) body).mayHoldSecret() ? null : call.body();
         }
         Encoding encoding = Objects.requireNonNull(encoding(call));
         SecretRedactor redactor = new SecretRedactor(encoding);
@@ -165,16 +157,8 @@ final class Decoder implements AutoCloseable {
         return redactor.foundSecrets() ? arguments.encode(blanked, new NexWriter(encoding)) : call.body();
     }
 
-    @Override
-    public void close() {
-        if (plugins != null) {
-            plugins.close();
-        }
-    }
-
     private @Nullable PluginHost hostOf(Exchange.Cause cause) {
-        LoadedGame game = plugins == null ? null : plugins.game(cause.game());
-        return game == null ? null : game.host();
+        return hosts.apply(cause.game());
     }
 
     private @Nullable MethodSignature signature(Exchange.Call call) {
@@ -183,7 +167,7 @@ final class Decoder implements AutoCloseable {
         return route == null ? null : route.signature();
     }
 
-    private static Body arguments(
+    private Body arguments(
             @Nullable MethodSignature signature, byte[] bytes, @Nullable Encoding encoding, boolean beforeLogin) {
         if (signature == null || encoding == null) {
             return hidden(bytes);
@@ -206,7 +190,7 @@ final class Decoder implements AutoCloseable {
                     || parameters.stream()
                             .anyMatch(each ->
                                     DeclaredType.of(each.getAnnotatedType()).mayHoldSecret());
-            return risky ? hidden(bytes) : new Body.Undecoded(bytes.length, bytes);
+            return risky ? hidden(bytes) : new Body.Undecoded(bytes, false, true);
         }
     }
 
@@ -214,7 +198,7 @@ final class Decoder implements AutoCloseable {
         return LOGIN_PROTOCOLS.contains(call.protocol());
     }
 
-    private static Body hidden(byte[] bytes) {
-        return new Body.Undecoded(bytes.length, null);
+    private Body hidden(byte[] bytes) {
+        return new Body.Undecoded(bytes, true, reveals);
     }
 }

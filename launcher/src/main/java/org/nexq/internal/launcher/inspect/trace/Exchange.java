@@ -10,11 +10,19 @@ import org.nexq.internal.envelope.Peer;
 import org.nexq.model.ResultCode;
 
 /**
- * One thing that a worker did, and what came of it.
+ * One thing that the server did, and what came of it.
  *
- * @param time when the front handed it over
+ * @param time when the front handed it to a worker, or else when it arrived
+ * @param waited for how long it was in the front before that time
+ * @param workerPid null if no worker had it
  */
-record Exchange(Instant time, Duration duration, long workerPid, Cause cause, Outcome outcome) {
+public record Exchange(
+        Instant time,
+        Duration waited,
+        Duration duration,
+        @Nullable Long workerPid,
+        Cause cause,
+        Outcome outcome) {
     Instant end() {
         return time.plus(duration);
     }
@@ -28,14 +36,25 @@ record Exchange(Instant time, Duration duration, long workerPid, Cause cause, Ou
                 : List.of();
     }
 
-    sealed interface Cause {
-        /** Its game's place among the server's. */
-        int game();
+    public sealed interface Cause {
+        /** Empty for a config without {@code games}. */
+        String game();
     }
 
-    record Call(int game, Peer peer, int protocol, int method, byte[] body) implements Cause {}
+    /**
+     * A client's call.
+     *
+     * @param sentName the name by which verbose RMC asked for a method that has no ids here, and otherwise empty
+     * @param loginPid the player whom the call asked a ticket for, or 0
+     */
+    public record Call(String game, Peer peer, int protocol, int method, String sentName, byte[] body, long loginPid)
+            implements Cause {
+        Call asLoginOf(long pid) {
+            return new Call(game, peer, protocol, method, sentName, body, pid);
+        }
+    }
 
-    record PluginEvent(int game, String plugin, Event event) implements Cause {
+    record PluginEvent(String game, String plugin, Event event) implements Cause {
         /** The connection that the event is about, if it has the whole of one. */
         @Nullable
         Peer peer() {
@@ -46,16 +65,19 @@ record Exchange(Instant time, Duration duration, long workerPid, Cause cause, Ou
         }
     }
 
-    /** A thread of a plugin's own pushed something. */
-    record PluginThread(int game) implements Cause {}
+    /** Pushes that belong to no call: those of a plugin's own thread, or those in a capture. */
+    public record Unprompted(String game) implements Cause {}
 
-    sealed interface Outcome {}
+    public sealed interface Outcome {}
 
-    record Success(byte[] body, List<Effect> effects) implements Outcome {}
+    public record Success(byte[] body, List<Effect> effects) implements Outcome {}
 
     /** The detail is empty for an error that the handler chose, and may hold players' text. */
-    record Failed(ResultCode error, String detail) implements Outcome {}
+    public record Failed(ResultCode error, String detail) implements Outcome {}
 
     /** The handler had not ended when the trace did. */
     record Running() implements Outcome {}
+
+    /** A capture has no reply to the call. */
+    public record Unanswered() implements Outcome {}
 }

@@ -5,7 +5,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import org.nexq.internal.envelope.Audience;
 import org.nexq.internal.envelope.Effect;
 import org.nexq.internal.envelope.Event;
@@ -23,28 +22,28 @@ record Filter(
         Instant since,
         Duration shortest,
         Optional<String> game,
-        @Nullable Long player,
+        List<Long> players,
         List<String> methods,
         boolean failedOnly,
         List<ResultCode> errors) {
 
     boolean accepts(Exchange exchange) {
-        return !(exchange.cause() instanceof Exchange.PluginThread
+        return !(exchange.cause() instanceof Exchange.Unprompted
                         && exchange.pushes().isEmpty())
                 && (exchange.outcome() instanceof Exchange.Running
                         || !exchange.end().isBefore(since))
                 && (exchange.outcome() instanceof Exchange.Running
                         || shortest.isZero()
-                        || exchange.duration().compareTo(shortest) > 0)
-                && (game.isEmpty() || game.get().equals(decoder.game(exchange)))
-                && (player == null || concerns(exchange, player))
-                && acceptsOutcome(exchange.outcome())
+                        || exchange.waited().plus(exchange.duration()).compareTo(shortest) > 0)
+                && (game.isEmpty() || game.get().equals(exchange.cause().game()))
+                && (players.isEmpty() || players.stream().anyMatch(pid -> concerns(exchange, pid)))
+                && acceptsOutcome(exchange)
                 && (methods.isEmpty() || methods.stream().anyMatch(pattern -> involves(exchange, pattern)));
     }
 
     /** For exchanges that are known to be new, though a clock that was set back may date them earlier. */
     Filter atAnyTime() {
-        return new Filter(decoder, Instant.MIN, shortest, game, player, methods, failedOnly, errors);
+        return new Filter(decoder, Instant.MIN, shortest, game, players, methods, failedOnly, errors);
     }
 
     /** Whether a pattern is {@code Protocol.Method}, either half of it, {@code 96:1} or {@code 96}, in any case. */
@@ -58,11 +57,12 @@ record Filter(
                 || wanted.equals(Integer.toString(protocol));
     }
 
-    private boolean acceptsOutcome(Exchange.Outcome outcome) {
-        if (outcome instanceof Exchange.Failed failed) {
-            return errors.isEmpty() || errors.contains(failed.error());
+    private boolean acceptsOutcome(Exchange exchange) {
+        if (!failedOnly) {
+            return true;
         }
-        return !failedOnly && errors.isEmpty();
+        ResultCode error = decoder.error(exchange);
+        return error != null && (errors.isEmpty() || errors.contains(error));
     }
 
     private boolean involves(Exchange exchange, String pattern) {
@@ -74,8 +74,9 @@ record Filter(
                 .anyMatch(push -> names(pattern, decoder.name(push), push.protocol(), push.method()));
     }
 
-    private static boolean concerns(Exchange exchange, long pid) {
-        if (exchange.cause() instanceof Exchange.Call call && call.peer().pid() == pid) {
+    private boolean concerns(Exchange exchange, long pid) {
+        if (exchange.cause() instanceof Exchange.Call call
+                && (call.peer().pid() == pid || decoder.isLoginOf(call, pid))) {
             return true;
         }
         if (exchange.cause() instanceof Exchange.PluginEvent event) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.netty.util.NetUtil;
 import java.io.UncheckedIOException;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.function.Function;
 import org.nexq.internal.envelope.Audience;
@@ -22,14 +23,16 @@ record JsonFormat(Decoder decoder) implements Function<Exchange, String> {
     @Override
     public String apply(Exchange exchange) {
         ObjectNode node = JSON.createObjectNode().put("time", exchange.time().toString());
-        if (!decoder.game(exchange).isEmpty()) {
-            node.put("game", decoder.game(exchange));
+        if (!exchange.cause().game().isEmpty()) {
+            node.put("game", exchange.cause().game());
         }
         addCause(node, exchange.cause());
         addOutcome(node, exchange);
         ArrayNode pushes = node.putArray("pushes");
         exchange.pushes().forEach(push -> addPush(pushes.addObject(), exchange, push));
-        node.put("duration_us", exchange.duration().toNanos() / 1000).put("worker", exchange.workerPid());
+        node.put("waited_us", exchange.waited().toNanos() / 1000)
+                .put("duration_us", exchange.duration().toNanos() / 1000)
+                .put("worker", exchange.workerPid());
         try {
             return JSON.writeValueAsString(node).replace("\u007f", "\\u007f");
         } catch (JsonProcessingException e) {
@@ -44,6 +47,7 @@ record JsonFormat(Decoder decoder) implements Function<Exchange, String> {
                     .put("method_id", call.method())
                     .put("method", decoder.name(call));
             node.set("parameters", decoder.parameters(call).json());
+            addHex(node, "request_hex", call.body());
         } else if (cause instanceof Exchange.PluginEvent event) {
             node.put("type", "event").put("plugin", event.plugin()).put("event", TextFormat.event(event.event()));
             Peer peer = event.peer();
@@ -62,11 +66,12 @@ record JsonFormat(Decoder decoder) implements Function<Exchange, String> {
         if (exchange.outcome() instanceof Exchange.Success success) {
             node.put("outcome", "ok")
                     .set("result", decoder.reply(exchange, success).json());
+            addHex(node, "reply_hex", success.body());
         } else if (exchange.outcome() instanceof Exchange.Failed failed) {
             node.put("outcome", "error").put("error", failed.error().name());
             node.put("detail", decoder.detail(exchange, failed));
         } else {
-            node.put("outcome", "running");
+            node.put("outcome", exchange.outcome() instanceof Exchange.Running ? "running" : "unanswered");
         }
     }
 
@@ -80,6 +85,12 @@ record JsonFormat(Decoder decoder) implements Function<Exchange, String> {
         }
         node.put("protocol_id", push.protocol()).put("method_id", push.method()).put("method", decoder.name(push));
         node.set("parameters", decoder.parameters(exchange, push).json());
+    }
+
+    private void addHex(ObjectNode node, String key, byte[] bytes) {
+        if (decoder.reveals()) {
+            node.put(key, HexFormat.of().formatHex(bytes));
+        }
     }
 
     private static void addPeer(ObjectNode node, Peer peer) {

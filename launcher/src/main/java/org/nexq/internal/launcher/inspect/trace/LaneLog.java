@@ -15,15 +15,18 @@ import org.nexq.internal.envelope.CallEnvelope;
 import org.nexq.internal.envelope.Effect;
 import org.nexq.internal.envelope.EnvelopeKind;
 import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.FrontQuery;
+import org.nexq.internal.envelope.MalformedEnvelopeException;
 import org.nexq.internal.envelope.ResultEnvelope;
 import org.nexq.internal.envelope.ToFront;
 import org.nexq.internal.envelope.ToWorker;
 import org.nexq.internal.lane.Direction;
+import org.nexq.internal.lane.LaneException;
 import org.nexq.internal.lane.LaneTail;
 import org.nexq.model.ResultCode;
 
 /** Pairs the requests of one lane with their results, in the order in which they ended. */
-final class LaneLog implements AutoCloseable {
+final class LaneLog implements ExchangeLog, AutoCloseable {
     /**
      * More calls than a worker can hold. This many are open only when their results have been deleted from the lane.
      */
@@ -40,16 +43,15 @@ final class LaneLog implements AutoCloseable {
         }
     }
 
-    /** An exchange, with its end on the clock of {@link System#nanoTime()}, which nobody can set. */
-    record Ended(Exchange exchange, long endNs) {}
-
-    private record Open(int slot, long sequence, long timestampNs, Exchange.Cause cause) {}
+    private record Open(int slot, long sequence, long timestampNs, long waitedNs, Exchange.Cause cause) {}
 
     private final Cursor requests;
     private final Cursor returns;
     private final NavigableMap<Long, Open> open = new TreeMap<>();
     private final Deque<Ended> ended = new ArrayDeque<>();
-    private final boolean running;
+    private final TraceClock clock;
+    private final List<String> games;
+    private final boolean fromEarlierRun;
     private long lastSequence;
     private long lastRequestNs;
     /**
@@ -60,19 +62,22 @@ final class LaneLog implements AutoCloseable {
 
     private boolean finished;
 
-    /** The lanes of a server that is not {@code running} may be from before the machine last booted. */
-    LaneLog(Path directory, boolean running) throws IOException {
-        this.running = running;
+    LaneLog(Path directory, TraceClock clock) throws IOException {
+        this.clock = clock;
         requests = new Cursor(LaneTail.open(directory, Direction.REQUEST));
+        games = requests.tail.games();
+        fromEarlierRun = requests.tail.isFromEarlierRun();
+        if (!fromEarlierRun) {
+            clock.calibrate(requests.tail);
+        }
         returns = new Cursor(LaneTail.open(directory, Direction.RETURN));
     }
 
-    /** The next exchange to have ended, or null if there is none for now. */
-    @Nullable
-    Ended peek() throws IOException {
+    @Override
+    public @Nullable Ended peek() throws IOException {
         while (ended.isEmpty() && !finished) {
             boolean closed = requests.tail.laneClosed();
-            if (!step()) {
+            if (!stepUnlessDamaged()) {
                 if (!closed) {
                     break;
                 }
@@ -82,7 +87,8 @@ final class LaneLog implements AutoCloseable {
         return ended.peek();
     }
 
-    Exchange take() {
+    @Override
+    public Exchange take() {
         return ended.remove().exchange();
     }
 
@@ -110,6 +116,18 @@ final class LaneLog implements AutoCloseable {
     public void close() {
         requests.tail.close();
         returns.tail.close();
+    }
+
+    /** A crash of the machine may have left an earlier run's lane with only some of its pages. */
+    private boolean stepUnlessDamaged() throws IOException {
+        try {
+            return step();
+        } catch (IOException | LaneException | MalformedEnvelopeException e) {
+            if (!fromEarlierRun) {
+                throw e;
+            }
+            return false;
+        }
     }
 
     /** Takes one message from the queue that is behind. A result never goes before its request. */
@@ -149,7 +167,9 @@ final class LaneLog implements AutoCloseable {
             begin(
                     call.slot(),
                     call.sequence(),
-                    new Exchange.Call(call.game(), call.peer(), call.protocol(), call.method(), body));
+                    call.waitedNs(),
+                    new Exchange.Call(
+                            games.get(call.game()), call.peer(), call.protocol(), call.method(), "", body, 0));
             return;
         }
         ToWorker other = in.value(ToWorker.class);
@@ -157,7 +177,8 @@ final class LaneLog implements AutoCloseable {
             begin(
                     event.slot(),
                     event.sequence(),
-                    new Exchange.PluginEvent(event.game(), event.plugin(), event.event()));
+                    0,
+                    new Exchange.PluginEvent(games.get(event.game()), event.plugin(), event.event()));
         } else if (other instanceof ToWorker.Recover recover) {
             lastSequence = recover.sequence();
         } else if (other instanceof ToWorker.Operate operate) {
@@ -181,21 +202,39 @@ final class LaneLog implements AutoCloseable {
             return;
         }
         ToFront other = in.value(ToFront.class);
-        if (other instanceof ToFront.Apply apply) {
+        if (other instanceof ToFront.Ask ask && ask.query() instanceof FrontQuery.Admit admit) {
+            noteLogin(admit);
+        } else if (other instanceof ToFront.Apply apply) {
             onDetachedEffects(message, apply.game(), apply.effects());
         } else if (other instanceof ToFront.EndCommit commit && commit.confirmed()) {
             onDetachedEffects(message, commit.id().game(), commit.effects());
         }
     }
 
+    private void noteLogin(FrontQuery.Admit admit) {
+        for (Open task : open.descendingMap().values()) {
+            if (task.slot() == admit.slot() && task.cause() instanceof Exchange.Call call) {
+                open.put(
+                        task.sequence(),
+                        new Open(
+                                task.slot(),
+                                task.sequence(),
+                                task.timestampNs(),
+                                task.waitedNs(),
+                                call.asLoginOf(admit.pid())));
+                return;
+            }
+        }
+    }
+
     private void onDetachedEffects(Message message, int game, List<Effect> effects) {
-        Open own = new Open(0, 0, message.timestampNs(), new Exchange.PluginThread(game));
+        Open own = new Open(0, 0, message.timestampNs(), 0, new Exchange.Unprompted(games.get(game)));
         end(own, message.timestampNs(), new Exchange.Success(new byte[0], List.copyOf(effects)));
     }
 
-    private void begin(int slot, long sequence, Exchange.Cause cause) {
+    private void begin(int slot, long sequence, long waitedNs, Exchange.Cause cause) {
         lastSequence = sequence;
-        open.put(sequence, new Open(slot, sequence, lastRequestNs, cause));
+        open.put(sequence, new Open(slot, sequence, lastRequestNs, waitedNs, cause));
         if (open.size() > MAX_OPEN) {
             open.pollFirstEntry();
         }
@@ -204,13 +243,11 @@ final class LaneLog implements AutoCloseable {
     private void end(Open task, long endNs, Exchange.Outcome outcome) {
         LaneTail lane = requests.tail;
         Duration duration = Duration.ofNanos(Math.max(0, endNs - task.timestampNs()));
-        // The lane's own note of the wall clock is out of date if the clock has been set since.
-        Instant time = running
-                ? Instant.now().minusNanos(System.nanoTime() - task.timestampNs())
-                : lane.wallTime(task.timestampNs());
+        Instant time = fromEarlierRun ? lane.wallTime(task.timestampNs()) : clock.wallTime(lane, task.timestampNs());
+        Exchange exchange = new Exchange(
+                time, Duration.ofNanos(task.waitedNs()), duration, lane.workerPid(), task.cause(), outcome);
         ended.add(new Ended(
-                new Exchange(time, duration, lane.workerPid(), task.cause(), outcome),
-                task.timestampNs() + duration.toNanos()));
+                exchange, fromEarlierRun ? clock.nanoTime(exchange.end()) : task.timestampNs() + duration.toNanos()));
     }
 
     private static Exchange.Outcome outcomeOf(ResultEnvelope result) {

@@ -6,9 +6,11 @@ import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.nexq.internal.log.Printable;
+import org.nexq.internal.log.Secrets;
 
 /** Where matches go: to standard output, and perhaps to a file. */
-final class Output {
+public final class Output {
     private static final int LINES_PER_FLUSH = 256;
 
     private final PrintWriter out =
@@ -17,13 +19,17 @@ final class Output {
     private final @Nullable CallSaver saver;
     private long lines;
 
-    Output(Function<Exchange, String> format, @Nullable CallSaver saver) {
-        this.format = format;
+    public Output(Decoder decoder, boolean json) {
+        this(decoder, json, null);
+    }
+
+    Output(Decoder decoder, boolean json, @Nullable CallSaver saver) {
+        format = json ? new JsonFormat(decoder) : new TextFormat(decoder);
         this.saver = saver;
     }
 
     /** Says whether more is wanted, which it is not once {@code head} has had enough. */
-    boolean add(Exchange exchange) {
+    public boolean add(Exchange exchange) {
         out.println(format.apply(exchange));
         if (saver != null) {
             saver.add(exchange);
@@ -31,7 +37,11 @@ final class Output {
         return ++lines % LINES_PER_FLUSH != 0 || flush();
     }
 
-    boolean flush() {
+    public boolean flush() {
         return !out.checkError() || saver != null;
+    }
+
+    public static void warn(String sentence) {
+        System.err.println("nexq: " + Printable.of(Secrets.mask(sentence)));
     }
 }

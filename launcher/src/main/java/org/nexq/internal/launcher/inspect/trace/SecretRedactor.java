@@ -1,8 +1,6 @@
 package org.nexq.internal.launcher.inspect.trace;
 
-import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -71,22 +69,10 @@ final class SecretRedactor {
             Record held = holder.value().get();
             return AnyData.of((Record) copy(DeclaredType.of(held.getClass()), held, secret));
         } else if (value instanceof Record) {
-            return copyRecord(value, secret);
+            return Records.copy(value, (part, each) -> copy(DeclaredType.of(part), each, secret));
         }
         // The bytes of a type that no plugin has declared may hide a token.
         return secret || value instanceof AnyData ? empty(value) : value;
-    }
-
-    private Object copyRecord(Object record, boolean secret) {
-        RecordComponent[] components = record.getClass().getRecordComponents();
-        Object[] values = Arrays.stream(components)
-                .map(component -> copy(DeclaredType.of(component), Records.valueOf(component, record), secret))
-                .toArray();
-        try {
-            return Records.constructor(record.getClass()).newInstance(values);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalArgumentException(record.getClass().getSimpleName() + " refuses an empty secret", e);
-        }
     }
 
     private Object empty(Object secret) {

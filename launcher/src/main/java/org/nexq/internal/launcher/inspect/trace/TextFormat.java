@@ -1,7 +1,9 @@
 package org.nexq.internal.launcher.inspect.trace;
 
+import java.time.Duration;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.function.Function;
 import org.nexq.internal.envelope.Audience;
@@ -19,13 +21,18 @@ record TextFormat(Decoder decoder) implements Function<Exchange, String> {
     public String apply(Exchange exchange) {
         String line = String.format(
                 Locale.ROOT,
-                "%s %s -> %s [%.1f ms, worker %d]",
+                "%s %s -> %s [%s]",
                 TIME.format(exchange.time()),
-                (decoder.game(exchange).isEmpty() ? "" : decoder.game(exchange) + " ") + cause(exchange.cause()),
+                (exchange.cause().game().isEmpty() ? "" : exchange.cause().game() + " ") + cause(exchange),
                 outcome(exchange),
-                exchange.duration().toNanos() / 1e6,
-                exchange.workerPid());
+                timing(exchange));
         StringBuilder text = new StringBuilder(Printable.of(line));
+        if (exchange.cause() instanceof Exchange.Call call) {
+            addHex(text, "request", call.body());
+        }
+        if (exchange.outcome() instanceof Exchange.Success success) {
+            addHex(text, "reply", success.body());
+        }
         for (Effect.Push push : exchange.pushes()) {
             String what =
                     decoder.name(push) + decoder.parameters(exchange, push).text();
@@ -34,7 +41,27 @@ record TextFormat(Decoder decoder) implements Function<Exchange, String> {
         return text.toString();
     }
 
-    private String cause(Exchange.Cause cause) {
+    private void addHex(StringBuilder text, String label, byte[] bytes) {
+        if (decoder.reveals() && bytes.length > 0) {
+            text.append("\n    ")
+                    .append(label)
+                    .append(": ")
+                    .append(HexFormat.of().formatHex(bytes));
+        }
+    }
+
+    private static String timing(Exchange exchange) {
+        return milliseconds(exchange.duration())
+                + (exchange.waited().toMillis() > 0 ? " after waiting " + milliseconds(exchange.waited()) : "")
+                + (exchange.workerPid() == null ? "" : ", worker " + exchange.workerPid());
+    }
+
+    private static String milliseconds(Duration time) {
+        return String.format(Locale.ROOT, "%.1f ms", time.toNanos() / 1e6);
+    }
+
+    private String cause(Exchange exchange) {
+        Exchange.Cause cause = exchange.cause();
         if (cause instanceof Exchange.Call call) {
             return who(call.peer()) + " " + decoder.name(call)
                     + decoder.parameters(call).text();
@@ -43,16 +70,17 @@ record TextFormat(Decoder decoder) implements Function<Exchange, String> {
             Peer peer = event.peer();
             return (peer == null ? "" : who(peer) + " ") + "event " + event.plugin() + ": " + event(event.event());
         }
-        return "a plugin's own thread";
+        return exchange.workerPid() == null ? "the server" : "a plugin's own thread";
     }
 
     private String outcome(Exchange exchange) {
         if (exchange.outcome() instanceof Exchange.Failed failed) {
             return failed.error().name() + (failed.detail().isEmpty() ? "" : ": " + decoder.detail(exchange, failed));
         }
-        return exchange.outcome() instanceof Exchange.Success success
-                ? decoder.reply(exchange, success).text()
-                : "still running";
+        if (exchange.outcome() instanceof Exchange.Success success) {
+            return decoder.reply(exchange, success).text();
+        }
+        return exchange.outcome() instanceof Exchange.Running ? "still running" : "no reply";
     }
 
     private static String who(Peer peer) {

@@ -19,8 +19,6 @@ import org.nexq.internal.launcher.options.Times;
 import org.nexq.internal.launcher.options.Unsigned;
 import org.nexq.internal.launcher.supervisor.RunningServer;
 import org.nexq.internal.log.Logging;
-import org.nexq.internal.log.Printable;
-import org.nexq.internal.log.Secrets;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.process.StateDirectory;
 import org.nexq.internal.recording.CallFile;
@@ -51,9 +49,9 @@ public final class TraceCommand extends NexqCommand {
             names = "--player",
             converter = Unsigned.class,
             paramLabel = "PID",
-            description = "Only this player's calls and events, and pushes to this pid.")
-    @Nullable
-    Long player;
+            split = ",",
+            description = "Only these players' logins, calls and events, and pushes to them.")
+    List<Long> players = new ArrayList<>();
 
     @Option(
             names = "--method",
@@ -67,7 +65,7 @@ public final class TraceCommand extends NexqCommand {
             paramLabel = "CODE",
             arity = "0..1",
             split = ",",
-            description = "Only failures, or only those with these codes, such as Core::Exception.")
+            description = "Only failures and refusals, or only those with these codes, such as Core::Exception.")
     @Nullable
     List<String> errors;
 
@@ -83,7 +81,7 @@ public final class TraceCommand extends NexqCommand {
             names = "--slower-than",
             paramLabel = "TIME",
             converter = Times.class,
-            description = "Only what took longer than this, or still runs.")
+            description = "Only what took longer than this, with its wait in the front, or still runs.")
     Duration slowerThan = Duration.ZERO;
 
     @Option(
@@ -96,18 +94,19 @@ public final class TraceCommand extends NexqCommand {
     @Option(names = "--json", description = "Print one JSON object a line.")
     boolean json;
 
+    @Option(names = "--reveal", description = "Show all bytes as hex, also those that might hold a secret.")
+    boolean reveal;
+
     @Option(
             names = "--save",
             paramLabel = "FILE",
-            description = "Also write the --player's matching calls to a new file, for the test kit to replay.")
+            description = "Also write the matching calls to a new file, for the test kit to replay.")
     @Nullable
     Path save;
 
     @Override
     protected void run() throws IOException, InterruptedException {
-        if (save != null && player == null) {
-            throw Failure.usage("--save needs --player, to say whose calls to save.");
-        } else if (last != null && last < 0) {
+        if (last != null && last < 0) {
             throw Failure.usage("--last must not be negative.");
         }
         Instant from = from();
@@ -121,24 +120,25 @@ public final class TraceCommand extends NexqCommand {
         if (save != null && games.size() > 1 && only.isEmpty()) {
             throw Failure.usage("--save needs --game, since a test runs one game.");
         }
-        try (Decoder decoder = new Decoder(games, () -> loadPlugins(state, only), TraceCommand::warn)) {
-            methods.forEach(decoder::requireKnown);
-            trace(state, decoder, new Filter(decoder, from, slowerThan, only, player, methods, errors != null, codes));
+        try (TracedPlugins plugins = new TracedPlugins(() -> loadPlugins(state, only))) {
+            methods.forEach(plugins::requireKnown);
+            Decoder decoder = new Decoder(plugins::hostOf, reveal);
+            trace(state, plugins, new Filter(decoder, from, slowerThan, only, players, methods, errors != null, codes));
         }
     }
 
-    private void trace(StateDirectory state, Decoder decoder, Filter filter) throws IOException, InterruptedException {
-        Long pid = filter.player();
+    private void trace(StateDirectory state, TracedPlugins plugins, Filter filter)
+            throws IOException, InterruptedException {
+        Decoder decoder = filter.decoder();
         try (TraceReader history = new TraceReader(state.lanes(), new RunningServer(state)::isRunning);
                 CallFile file = save == null ? null : createFile(save)) {
-            CallSaver saver =
-                    file == null || pid == null ? null : new CallSaver(decoder, file, pid, TraceCommand::warn);
-            Output output = new Output(json ? new JsonFormat(decoder) : new TextFormat(decoder), saver);
+            CallSaver saver = file == null ? null : new CallSaver(decoder, file, players);
+            Output output = new Output(decoder, json, saver);
             search(history, filter, output);
             while (output.flush() && follow) {
                 Thread.sleep(POLL_MS);
                 if (history.refresh()) {
-                    decoder.refresh();
+                    plugins.refresh();
                 }
                 copy(history, history.nowNs(), filter.atAnyTime(), output::add);
             }
@@ -170,7 +170,7 @@ public final class TraceCommand extends NexqCommand {
             }
         }
         if (history.missedSome()) {
-            warn("Some calls were deleted before they could be shown; raise queue.history-bytes.");
+            Output.warn("Some calls were deleted before they could be shown; raise queue.history-bytes.");
         }
         return true;
     }
@@ -236,9 +236,5 @@ public final class TraceCommand extends NexqCommand {
         } catch (IOException e) {
             throw Failure.runtime("Cannot write to " + file, e);
         }
-    }
-
-    private static void warn(String sentence) {
-        System.err.println("nexq: " + Printable.of(Secrets.mask(sentence)));
     }
 }

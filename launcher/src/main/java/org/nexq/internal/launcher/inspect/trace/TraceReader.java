@@ -11,17 +11,19 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.lane.Lane;
 
-/** The exchanges of all lanes, those of lost workers included, in the order in which they ended. */
+/** The exchanges of all lanes, those of lost workers and earlier runs included, and the calls that reached no lane, in the order in which they ended. */
 final class TraceReader implements AutoCloseable {
     private final Path root;
     private final BooleanSupplier serverRuns;
     private final Map<Path, LaneLog> lanes = new HashMap<>();
 
-    private boolean running;
+    private final TraceClock clock = new TraceClock();
+    private final UnrunLog unrun;
 
     TraceReader(Path root, BooleanSupplier serverRuns) {
         this.serverRuns = serverRuns;
         this.root = root;
+        unrun = new UnrunLog(root, clock);
     }
 
     /** Takes in the lanes that have appeared, and forgets those that have been deleted. Says whether any appeared. */
@@ -35,30 +37,32 @@ final class TraceReader implements AutoCloseable {
         });
         int before = lanes.size();
         if (!present.isEmpty()) {
-            running = serverRuns.getAsBoolean();
+            clock.setRunning(serverRuns.getAsBoolean());
         }
         for (Path directory : present) {
             try {
-                lanes.put(directory, new LaneLog(directory, running));
+                lanes.put(directory, new LaneLog(directory, clock));
             } catch (NoSuchFileException e) {
                 // It is just being made, or deleted.
             }
         }
+        unrun.refresh();
         return lanes.size() > before;
     }
 
-    /** The present, for {@link #next}. All that a stopped server has left lies before it, even after a reboot. */
+    /** The present, for {@link #next}. */
     long nowNs() {
-        return running ? System.nanoTime() : Long.MAX_VALUE;
+        return clock.nowNs();
     }
 
     /** The next exchange, or null if no more had ended by the given time. */
     @Nullable
     Exchange next(long untilNs) throws IOException {
-        LaneLog first = null;
-        long earliestNs = untilNs;
+        ExchangeLog.Ended refused = unrun.peek();
+        ExchangeLog first = refused != null && refused.endNs() < untilNs ? unrun : null;
+        long earliestNs = refused == null ? untilNs : Math.min(untilNs, refused.endNs());
         for (LaneLog lane : lanes.values()) {
-            LaneLog.Ended head = lane.peek();
+            ExchangeLog.Ended head = lane.peek();
             if (head != null && head.endNs() < earliestNs) {
                 first = lane;
                 earliestNs = head.endNs();

@@ -135,7 +135,7 @@ class TraceReaderTest {
     }
 
     private final class Worker {
-        final Lane front = store.create(8).join();
+        final Lane front = store.create(8, List.of("")).join();
         final Lane end;
 
         Worker() throws IOException {
@@ -147,7 +147,7 @@ class TraceReaderTest {
             front.offer(call, call);
             send(
                     front,
-                    CallEnvelope.begin(new EnvelopeWriter(), call, call, 0, 96, call, PEER, null)
+                    CallEnvelope.begin(new EnvelopeWriter(), call, call, 0, 0, 96, call, PEER, null)
                             .bytes(new byte[0]),
                     atMs);
         }

@@ -11,6 +11,8 @@ import org.nexq.model.Dialect.V0Signature;
 /** PRUDP v0: a header with a 4-byte signature, fields that depend on type and flags, the payload and a checksum. */
 public final class V0Format implements PacketFormat {
     private static final int SIGNATURE_SIZE = 4;
+    private static final int SHORTEST_SYN = 15;
+    private static final int LONGEST_SYN = 21;
     private static final byte[] ZEROS = new byte[SIGNATURE_SIZE];
     private static final byte[] EMPTY_FRIENDS_DATA = {0x78, 0x56, 0x34, 0x12};
 
@@ -30,6 +32,26 @@ public final class V0Format implements PacketFormat {
         checksumSize = dialect.v0ChecksumSize();
         keySum = key.sum() & 0xFF;
         hmac = new Hmac(key.md5());
+    }
+
+    /** Whether the bytes could be a SYN to a game server, whatever the access key and the sizes of flags and checksum. */
+    public static boolean mayBeSyn(byte[] bytes, int offset, int length) {
+        return length >= SHORTEST_SYN
+                && length <= LONGEST_SYN
+                && Packet.isSecureStream(Packet.widen(bytes[offset]))
+                && Packet.isSecureStream(Packet.widen(bytes[offset + 1]))
+                && (bytes[offset + 2] & 7) == Packet.SYN;
+    }
+
+    /** Whether the bytes are a client's SYN with this format's sizes of flags and checksum, whatever the access key. */
+    public boolean isSyn(byte[] bytes, int offset, int end) {
+        Packet packet = new Packet();
+        return decode(bytes, offset, end, packet) != MALFORMED
+                && packet.type == Packet.SYN
+                && packet.payloadLength == 0
+                && packet.has(Packet.NEED_ACK)
+                && !packet.has(Packet.ACK)
+                && packet.payloadOffset + checksumSize == end;
     }
 
     @Override

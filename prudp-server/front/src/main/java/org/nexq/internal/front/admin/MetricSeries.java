@@ -74,6 +74,8 @@ final class MetricSeries {
                         "nexq_store_available",
                         "0 while a worker cannot use the store.",
                         status.storeOutage() == null ? 1 : 0),
+                gauge("nexq_build_info", "Always 1. Its label is the version of NexQ.", 1)
+                        .with("version", front.version()),
                 gauge("nexq_uptime_seconds", "Time since the front started.", front.uptimeMs() / 1e3),
                 gauge("nexq_waiting_events", "Events not yet given to a worker.", front.waitingEvents()),
                 counter("nexq_front_cpu_seconds_total", "CPU time of the front.", front.cpuNs() / NS_PER_S),
@@ -95,7 +97,10 @@ final class MetricSeries {
         List<Metric> metrics = new ArrayList<>(List.of(
                 gauge("nexq_pool_waiting", "Calls and events that wait for a worker with room.", pool.waiting()),
                 gauge("nexq_pool_waiting_in_groups", "Those that wait for a serial group.", pool.waitingInGroups()),
-                gauge("nexq_pool_oldest_wait_seconds", "The longest present wait.", pool.oldestWaitNs() / NS_PER_S),
+                gauge(
+                        "nexq_pool_oldest_wait_seconds",
+                        "The longest present wait.",
+                        Math.max(pool.oldestWaitNs(), pool.oldestGroupWaitNs()) / NS_PER_S),
                 counter("nexq_pool_refused_total", "Calls refused for overload.", pool.refused())));
         for (WorkerState state : List.of(WorkerState.STARTING, WorkerState.READY, WorkerState.DRAINING)) {
             long count = workers.stream()
@@ -122,6 +127,7 @@ final class MetricSeries {
         return List.of(
                 counter("nexq_calls_total", "Calls answered, with success or not.", method.calls()),
                 counter("nexq_call_errors_total", "Calls answered with an error.", method.errors()),
+                counter("nexq_call_faults_total", "The errors that are the server's fault.", method.faults()),
                 counter("nexq_handler_seconds_total", "Time spent in the handler.", method.handlerNs() / NS_PER_S),
                 gauge("nexq_calls_pending", "Calls received and not yet answered.", method.pending()));
     }

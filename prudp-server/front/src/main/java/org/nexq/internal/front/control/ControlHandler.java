@@ -85,7 +85,7 @@ public final class ControlHandler extends ChannelInboundHandlerAdapter {
     private void serve(ChannelHandlerContext context, ControlRequest request) {
         if (request instanceof ControlRequest.Register register) {
             requireNoObjection(register.worker());
-            lanes.create(register.worker().slots())
+            lanes.create(register.worker().slots(), register.worker().gameNames())
                     .whenCompleteAsync(
                             (lane, error) -> {
                                 if (error != null) {

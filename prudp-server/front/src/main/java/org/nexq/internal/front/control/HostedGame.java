@@ -8,6 +8,7 @@ import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.envelope.Effect;
 import org.nexq.internal.front.transport.ClientTable;
 import org.nexq.internal.front.transport.RequestReader;
+import org.nexq.internal.front.transport.net.FailureSample;
 import org.nexq.internal.front.transport.net.GameListeners;
 import org.nexq.internal.router.GameRouter;
 import org.nexq.internal.router.sessions.Cluster;
@@ -24,6 +25,10 @@ public record HostedGame(
         GameListeners listeners) {
     String name() {
         return config.name();
+    }
+
+    FailureSample failures() {
+        return listeners.failures();
     }
 
     Stream<Metric> metrics() {

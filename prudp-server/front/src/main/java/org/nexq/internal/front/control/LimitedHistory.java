@@ -4,8 +4,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.nexq.internal.envelope.FrontQuery;
+import org.nexq.internal.router.calls.TokenBuckets;
 import org.nexq.internal.router.sessions.History;
-import org.nexq.internal.router.workers.TokenBuckets;
 
 /**
  * Holds each player to an allowance of one game's history. A player who has spent it cannot hide that way: their seat is

@@ -15,6 +15,7 @@ import org.nexq.internal.control.ControlRequest;
 import org.nexq.internal.lane.LaneStore;
 import org.nexq.internal.log.Logging;
 import org.nexq.internal.process.Failure;
+import org.nexq.internal.process.Release;
 import org.nexq.internal.router.Router;
 import org.nexq.internal.status.ConnectionList;
 import org.nexq.internal.status.FrontStatus;
@@ -43,6 +44,10 @@ public record OperatorCommands(
             return named(kick.game())
                     .mapToInt(game -> pid != null ? game.kickPlayer(pid) : game.kickConnection(connection))
                     .sum();
+        } else if (request instanceof ControlRequest.Failures) {
+            return games.stream()
+                    .flatMap(game -> game.failures().list().stream())
+                    .toList();
         } else if (request instanceof ControlRequest.Commands commands) {
             return operations.game(commands.game()).router().calls().commands();
         } else if (request instanceof ControlRequest.IsActive ask) {
@@ -86,6 +91,7 @@ public record OperatorCommands(
         HostedGame any = games.get(0);
         FrontStatus.Front front = new FrontStatus.Front(
                 self.pid(),
+                Release.version(),
                 TimeUnit.NANOSECONDS.toMillis(nowNs - startedNs),
                 any.router().calls().accepting()
                         && router.workers().ready()
@@ -100,7 +106,7 @@ public record OperatorCommands(
         return new FrontStatus(
                 front,
                 rows,
-                router.workers().status(detailed),
+                router.workers().status(detailed, nowNs),
                 router.pools().stream().map(pool -> pool.status(nowNs)).toList(),
                 detailed
                         ? games.stream()
@@ -122,6 +128,7 @@ public record OperatorCommands(
                 router.workers().waitingCalls(number),
                 game.router().calls().answered(),
                 game.router().calls().failures(),
+                game.router().calls().faults(),
                 operations.access().inMaintenance(game.config()),
                 router.workers().outages(game.name()));
     }

@@ -12,7 +12,8 @@ import org.nexq.internal.router.calls.Requester;
 import org.nexq.model.ResultCode;
 
 /** One HPP request as the source of a call. Its pid is only a claim until a worker has checked the proof. */
-record HppRequester(HppExchange exchange, int bodyOffset, RmcWriter writer, AddressRate badSignatures)
+record HppRequester(
+        HppExchange exchange, int bodyOffset, RmcWriter writer, AddressRate badSignatures, FailureRecorder failures)
         implements Requester {
     private static final int NO_MINOR_VERSION = -1;
 
@@ -34,10 +35,21 @@ record HppRequester(HppExchange exchange, int bodyOffset, RmcWriter writer, Addr
 
     @Override
     public void fail(CallTask call, ResultCode error) {
+        failures.onError(call, error);
         if (error.equals(ResultCode.PYTHON_CORE_VALIDATION_ERROR)) {
             badSignatures.allow(exchange.address().getAddress(), System.nanoTime());
         }
         send(call, writer.hppError(call.id(), error.code()));
+    }
+
+    @Override
+    public void onUnrun(CallTask call, ResultCode error, String reason) {
+        failures.onUnrun(call, error, reason);
+    }
+
+    @Override
+    public void onUndecodable(CallTask call, String cause) {
+        failures.onUndecodable(call, cause);
     }
 
     private void send(CallTask call, RmcWriter reply) {

@@ -3,8 +3,10 @@ package org.nexq.internal.front.transport;
 import java.net.InetSocketAddress;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.nexq.api.Endpoint;
 import org.nexq.internal.rmc.RmcMessage;
 import org.nexq.internal.router.calls.AddressRate;
+import org.nexq.internal.router.calls.CallTask;
 
 /**
  * Limits each address's logins, since one can cost a worker 65,000 rounds of MD5, and its other ticket-granting calls.
@@ -43,9 +45,16 @@ final class LoginLimiter {
     }
 
     static boolean isLogin(RmcMessage request) {
-        String name = request.methodName();
+        return isLogin(request.protocol(), request.method(), request.methodName());
+    }
+
+    static boolean isLogin(CallTask call) {
+        return call.endpoint() == Endpoint.AUTH && isLogin(call.protocol(), call.method(), call.methodName());
+    }
+
+    private static boolean isLogin(int protocol, int method, String name) {
         return name.isEmpty()
-                ? request.protocol() == TICKET_GRANTING && LOGIN_METHODS.contains(request.method())
+                ? protocol == TICKET_GRANTING && LOGIN_METHODS.contains(method)
                 : LOGIN_NAMES.matcher(name).find(name.lastIndexOf(':') + 1);
     }
 

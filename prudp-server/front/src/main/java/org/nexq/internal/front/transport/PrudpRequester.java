@@ -21,9 +21,12 @@ final class PrudpRequester implements Requester {
 
     private final byte[] encodedPeer;
     private final RmcWriter writer;
+    private final FailureRecorder failures;
 
     /** The writer is scratch space that all connections share. */
-    PrudpRequester(SessionState session, Connection connection, CallQueue queue, RmcWriter writer) {
+    PrudpRequester(
+            SessionState session, Connection connection, CallQueue queue, RmcWriter writer, FailureRecorder failures) {
+        this.failures = failures;
         this.session = session;
         this.connection = connection;
         this.queue = queue;
@@ -48,6 +51,7 @@ final class PrudpRequester implements Requester {
 
     @Override
     public void succeed(CallTask call, byte[] body, int offset, int length) {
+        failures.onReply(call, body, offset, length);
         send(
                 call,
                 call.verbose()
@@ -57,6 +61,7 @@ final class PrudpRequester implements Requester {
 
     @Override
     public void fail(CallTask call, ResultCode error) {
+        failures.onError(call, error);
         send(
                 call,
                 call.verbose()
@@ -74,6 +79,16 @@ final class PrudpRequester implements Requester {
     @Override
     public boolean isGone() {
         return !connection.isOpen();
+    }
+
+    @Override
+    public void onUnrun(CallTask call, ResultCode error, String reason) {
+        failures.onUnrun(call, error, reason);
+    }
+
+    @Override
+    public void onUndecodable(CallTask call, String cause) {
+        failures.onUndecodable(call, cause);
     }
 
     private void send(CallTask call, RmcWriter reply) {

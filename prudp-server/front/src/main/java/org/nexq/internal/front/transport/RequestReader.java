@@ -1,5 +1,6 @@
 package org.nexq.internal.front.transport;
 
+import java.net.InetSocketAddress;
 import java.util.List;
 import org.nexq.api.CloseReason;
 import org.nexq.api.Endpoint;
@@ -8,9 +9,11 @@ import org.nexq.internal.config.LimitsConfig;
 import org.nexq.internal.envelope.Peer;
 import org.nexq.internal.front.transport.net.HppExchange;
 import org.nexq.internal.kerberos.ServerTicket;
+import org.nexq.internal.prudp.Address;
 import org.nexq.internal.prudp.CloseCause;
 import org.nexq.internal.prudp.Connection;
 import org.nexq.internal.prudp.ConnectionListener;
+import org.nexq.internal.prudp.Drop;
 import org.nexq.internal.rmc.RmcMessage;
 import org.nexq.internal.rmc.RmcWriter;
 import org.nexq.internal.router.GameRouter;
@@ -35,13 +38,20 @@ public final class RequestReader implements ConnectionListener {
     private final RmcMessage message;
     private final RmcWriter writer;
     private final LoginLimiter logins;
+    private final FailureRecorder failures;
     /** Each may have cost a request to the account server. */
     private final AddressRate badSignatures;
 
     private long malformed;
 
     public RequestReader(
-            GameConfig config, LimitsConfig limits, ClientTable clients, GameRouter router, Cluster cluster) {
+            GameConfig config,
+            LimitsConfig limits,
+            ClientTable clients,
+            GameRouter router,
+            Cluster cluster,
+            FailureRecorder failures) {
+        this.failures = failures;
         this.clients = clients;
         this.router = router;
         this.cluster = cluster;
@@ -63,6 +73,11 @@ public final class RequestReader implements ConnectionListener {
     }
 
     @Override
+    public void onRejected(Drop reason, Address from, byte[] bytes, int offset, int length, byte[] signature) {
+        failures.onRejected(reason, from, bytes, offset, length, signature);
+    }
+
+    @Override
     public void onConnect(Connection connection) {
         long nowNs = System.nanoTime();
         ServerTicket ticket = connection.ticket();
@@ -78,14 +93,17 @@ public final class RequestReader implements ConnectionListener {
                     connection.address());
             SessionState session = new SessionState(peer, System.currentTimeMillis(), true, connection.ticketUse());
             CallQueue queue = router.connect(session, ticket != null && ticket.tokenDue(), nowNs);
-            clients.add(new PrudpRequester(session, connection, queue, writer));
+            clients.add(new PrudpRequester(session, connection, queue, writer, failures));
+            if (ticket != null) {
+                failures.onSecureConnection(peer);
+            }
         }
     }
 
     @Override
     public void onMessage(Connection connection, byte[] bytes, int offset, int length) {
         PrudpRequester client = clients.find(connection);
-        if (client == null || !parseRequest(bytes, offset, length)) {
+        if (client == null || !parseRequest(client.peer().address(), bytes, offset, length)) {
             return;
         }
         long nowNs = System.nanoTime();
@@ -99,9 +117,9 @@ public final class RequestReader implements ConnectionListener {
     }
 
     public void onHpp(HppExchange exchange) {
-        if (parseRequest(exchange.request(), 0, exchange.request().length)) {
+        if (parseRequest(exchange.address(), exchange.request(), 0, exchange.request().length)) {
             long nowNs = System.nanoTime();
-            Requester requester = new HppRequester(exchange, message.bodyOffset(), writer, badSignatures);
+            Requester requester = new HppRequester(exchange, message.bodyOffset(), writer, badSignatures, failures);
             CallQueue queue = calls.open(requester.peer(), nowNs);
             if (badSignatures.isSpent(exchange.address().getAddress(), nowNs)) {
                 calls.refuse(call(requester, 0), queue, Refusal.LOGIN_RATE, nowNs);
@@ -133,9 +151,12 @@ public final class RequestReader implements ConnectionListener {
     }
 
     /** Some clients answer pushes. Such a message is no fault, and is passed over. */
-    private boolean parseRequest(byte[] bytes, int offset, int length) {
+    private boolean parseRequest(InetSocketAddress from, byte[] bytes, int offset, int length) {
         boolean parsed = message.parse(bytes, offset, length);
-        malformed += parsed ? 0 : 1;
+        if (!parsed) {
+            malformed++;
+            failures.onMalformed(from);
+        }
         return parsed && message.kind() == RmcMessage.Kind.REQUEST;
     }
 

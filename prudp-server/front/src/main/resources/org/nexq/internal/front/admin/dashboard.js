@@ -154,7 +154,8 @@ const charts = [
   ]),
   new Chart("Calls per second", [
     {key: "call_rate", label: "answered", tone: "green", format: count},
-    {key: "error_rate", label: "failed", tone: "red", format: count},
+    {key: "error_rate", label: "errors", tone: "amber", format: count},
+    {key: "fault_rate", label: "faults", tone: "red", format: count},
   ]),
   new Chart("Latency", [
     {key: "p99_ms", label: "p99", tone: "violet", format: time},
@@ -175,7 +176,8 @@ function drawGames({games}) {
     ["Connections", game => count(game.connections)],
     ["Waiting", game => flagged(game.waiting, "amber")],
     ["Calls/s", game => count(game.call_rate)],
-    ["Errors/s", game => flagged(game.error_rate, "red")],
+    ["Errors/s", game => count(game.error_rate)],
+    ["Faults/s", game => flagged(game.fault_rate, "red")],
     ["Latency p99", game => time(game.p99_ms)],
   ], game => (game.connections + game.call_rate > 0 ? "" : "quiet"));
 }
@@ -218,14 +220,15 @@ function drawMethods({games, methods, pools}) {
     ["In handler", m => time(m.handler_ms)],
     ["Latency p99", m => time(m.p99_ms)],
     ["Calls", m => count(m.calls)],
+    ["Refused", m => count(m.errors - m.faults)],
   ], m => (m.call_rate + m.running + m.waiting > 0 ? "" : "quiet"));
-  const failing = methods.filter(m => m.errors > 0).sort((a, b) => b.error_rate - a.error_rate || b.errors - a.errors);
-  table("failing", failing, "No call has failed.", [
+  const failing = methods.filter(m => m.faults > 0).sort((a, b) => b.fault_rate - a.fault_rate || b.faults - a.faults);
+  table("failing", failing, "No call has met a fault.", [
     ...gameColumn,
     ["<Method", m => m.name],
-    ["Errors/s", m => flagged(m.error_rate, "red")],
-    ["Errors", m => count(m.errors)],
-    ["Of its calls", m => (m.errors < m.calls / 100 ? "<1%" : percent(100 * m.errors / m.calls))],
+    ["Faults/s", m => flagged(m.fault_rate, "red")],
+    ["Faults", m => count(m.faults)],
+    ["Of its calls", m => (m.faults < m.calls / 100 ? "<1%" : percent(100 * m.faults / m.calls))],
   ]);
 }
 

@@ -15,7 +15,8 @@ class ActivityTest {
 
     @Test
     void turnsCountsIntoRatesAndAverages() {
-        assertThat(activity.totals()).isEqualTo(new Activity.Totals(12, 10, 120, 4, 1100, 0, 175.0, 248.5, 200.0, 25));
+        assertThat(activity.totals())
+                .isEqualTo(new Activity.Totals(12, 10, 120, 4, 1100, 0, 0, 175.0, 248.5, 200.0, 25));
         assertThat(activity.workers().get(0).cpu()).isEqualTo(50);
         assertThat(activity.pools().get(0).growth()).isEqualTo(10);
     }

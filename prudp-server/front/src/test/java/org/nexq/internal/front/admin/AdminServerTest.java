@@ -92,7 +92,7 @@ class AdminServerTest {
     @ParameterizedTest
     @CsvSource({"false, false", "true, true"})
     void isHealthyButNotReadyWithoutWorkersOrWhileDraining(boolean ready, boolean draining) throws IOException {
-        FrontStatus.Front state = new FrontStatus.Front(41, 1, ready, draining, 0, 0, 0, 0, 0, 0);
+        FrontStatus.Front state = new FrontStatus.Front(41, "1.2.3", 1, ready, draining, 0, 0, 0, 0, 0, 0);
         front.set(completedFuture(new FrontStatus(
                 state, List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), null)));
 

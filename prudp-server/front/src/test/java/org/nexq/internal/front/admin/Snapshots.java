@@ -19,11 +19,22 @@ final class Snapshots {
      */
     static FrontStatus overloaded(int seconds, Metric... fromPlugins) {
         return new FrontStatus(
-                new FrontStatus.Front(41, seconds * 1000L, true, false, 12, 10, 10 * seconds, 0, seconds * 250 * MS, 1),
-                List.of(new FrontStatus.Game("", 12, 10, 10 * seconds, 1100L * seconds, 0, false, List.of())),
+                new FrontStatus.Front(
+                        41, "1.2.3", seconds * 1000L, true, false, 12, 10, 10 * seconds, 0, seconds * 250 * MS, 1),
+                List.of(new FrontStatus.Game("", 12, 10, 10 * seconds, 1100L * seconds, 0, 0, false, List.of())),
                 List.of(worker(42, seconds, fromPlugins)),
                 List.of(new FrontStatus.Pool(
-                        "default", 10 * seconds, 200 * MS, 0, 1100L * seconds, 0, seconds * 1100 * 200 * MS, 0, 0, 0)),
+                        "default",
+                        10 * seconds,
+                        200 * MS,
+                        0,
+                        0,
+                        1100L * seconds,
+                        0,
+                        seconds * 1100 * 200 * MS,
+                        0,
+                        0,
+                        0)),
                 List.of(method("Game.Echo", 1000L * seconds, 0, 0), method("Game.Sleep", 100L * seconds, 4, 40)),
                 List.of(),
                 List.of(),
@@ -47,7 +58,8 @@ final class Snapshots {
                 0,
                 seconds * 500 * MS,
                 1,
-                List.of(metrics));
+                List.of(metrics),
+                null);
     }
 
     /** All of its calls took between 100 and 250 ms. */
@@ -61,6 +73,7 @@ final class Snapshots {
                 name,
                 "default",
                 calls,
+                0,
                 0,
                 running + 5,
                 running,

@@ -258,6 +258,10 @@ public final class CallDispatcher {
         return responder.failures;
     }
 
+    public long faults() {
+        return responder.faults;
+    }
+
     public List<FrontStatus.Method> methods() {
         return routes.status();
     }

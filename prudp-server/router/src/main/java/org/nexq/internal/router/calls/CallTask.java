@@ -1,5 +1,6 @@
 package org.nexq.internal.router.calls;
 
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.Endpoint;
@@ -91,6 +92,19 @@ public final class CallTask extends WorkerTask {
         return substream;
     }
 
+    public long receivedNs() {
+        return receivedNs;
+    }
+
+    public int bodyLength() {
+        return length;
+    }
+
+    /** Returns a copy of the first bytes of its parameters. */
+    public byte[] body(int maxBytes) {
+        return Arrays.copyOf(body, Math.min(length, maxBytes));
+    }
+
     MethodStats stats() {
         return Objects.requireNonNull(route).stats();
     }
@@ -158,6 +172,7 @@ public final class CallTask extends WorkerTask {
                         out,
                         slot,
                         sequence(),
+                        dispatchedNs() - receivedNs,
                         game(),
                         served.protocol(),
                         served.method(),

@@ -12,6 +12,7 @@ final class MethodStats {
     private final long[] buckets = new long[BOUNDS_NS.length + 1];
     private long calls;
     private long errors;
+    private long faults;
     private long latencyNs;
     private long handlerNs;
     private int pending;
@@ -29,10 +30,11 @@ final class MethodStats {
         handlerNs += Math.max(0, elapsedNs);
     }
 
-    void answered(long elapsedNs, boolean failed) {
+    void answered(long elapsedNs, boolean failed, boolean fault) {
         pending--;
         calls++;
         errors += failed ? 1 : 0;
+        faults += fault ? 1 : 0;
         latencyNs += elapsedNs;
         int bucket = 0;
         while (bucket < BOUNDS_NS.length && elapsedNs > BOUNDS_NS[bucket]) {
@@ -54,6 +56,7 @@ final class MethodStats {
                 pool,
                 calls,
                 errors,
+                faults,
                 pending,
                 running,
                 handlerNs,

@@ -1,7 +1,9 @@
 package org.nexq.internal.router.calls;
 
 import java.util.ArrayDeque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,9 @@ final class PoolQueue {
 
     int waitingCalls;
     long waitingBytes;
+
+    /** The serial groups that its tasks may wait for. */
+    final Set<SerialGroup> groups = new HashSet<>();
 
     final SharedLimit callLimit;
     final SharedLimit byteLimit;

@@ -20,6 +20,12 @@ public interface Requester {
 
     void fail(CallTask call, ResultCode error);
 
+    /** Comes just before {@link #fail} for a call that no handler has seen. */
+    default void onUnrun(CallTask call, ResultCode error, String reason) {}
+
+    /** Comes just before {@link #fail} for a call whose parameters did not fit its method. */
+    default void onUndecodable(CallTask call, String cause) {}
+
     /** Whether it has hung up, so that nobody would get the answer. */
     default boolean isGone() {
         return false;

@@ -17,6 +17,15 @@ final class Responder {
     private static final int MAX_UNHANDLED_LOGGED = 1000;
     private static final long REFUSAL_LOG_INTERVAL_NS = TimeUnit.SECONDS.toNanos(10);
 
+    /** The errors that mean that the server is broken or too slow. */
+    private static final Set<ResultCode> FAULTS = Set.of(
+            ResultCode.CORE_EXCEPTION,
+            ResultCode.CORE_BUFFER_OVERFLOW,
+            ResultCode.CORE_TIMEOUT,
+            ResultCode.CORE_OPERATION_ABORTED,
+            ResultCode.CORE_UNKNOWN,
+            ResultCode.RENDEZVOUS_DATABASE_TEMPORARILY_UNAVAILABLE);
+
     private final Logger log;
     private final EffectApplier effects;
     private final long[] refusals = new long[Refusal.values().length];
@@ -27,6 +36,7 @@ final class Responder {
 
     long answered;
     long failures;
+    long faults;
 
     Responder(GameConfig game, EffectApplier effects) {
         this.effects = effects;
@@ -50,13 +60,21 @@ final class Responder {
     }
 
     void succeed(CallTask call, byte[] body, int offset, int length, long nowNs) {
-        if (markAnswered(call, false, nowNs)) {
+        if (markAnswered(call, false, false, nowNs)) {
             call.requester().succeed(call, body, offset, length);
         }
     }
 
     void fail(CallTask call, ResultCode error, long nowNs) {
-        if (markAnswered(call, true, nowNs)) {
+        if (markAnswered(call, true, FAULTS.contains(error), nowNs)) {
+            call.requester().fail(call, error);
+        }
+    }
+
+    /** Answers a call that no handler has seen. */
+    void failUnrun(CallTask call, ResultCode error, boolean fault, String reason, long nowNs) {
+        if (markAnswered(call, true, fault, nowNs)) {
+            call.requester().onUnrun(call, error, reason);
             call.requester().fail(call, error);
         }
     }
@@ -72,11 +90,13 @@ final class Responder {
         if (call.route != null && refusal.isOverload()) {
             call.target().pool().refused++;
         }
-        fail(
+        failUnrun(
                 call,
                 refusal == Refusal.STOPPING
                         ? ResultCode.RENDEZVOUS_GAME_SERVER_MAINTENANCE
                         : ResultCode.RENDEZVOUS_LIMIT_EXCEEDED,
+                refusal.isOverload(),
+                refusal.reason,
                 nowNs);
     }
 
@@ -92,7 +112,7 @@ final class Responder {
                         restricted ? ", or methods in the config turns it off" : "");
             }
         }
-        fail(call, ResultCode.CORE_NOT_IMPLEMENTED, nowNs);
+        failUnrun(call, ResultCode.CORE_NOT_IMPLEMENTED, false, "no plugin serves it", nowNs);
     }
 
     void report(List<Metric> metrics) {
@@ -108,15 +128,16 @@ final class Responder {
     }
 
     /** Counts a call's answer, and says whether it is the first. The deadline's error may have come before it. */
-    private boolean markAnswered(CallTask call, boolean failed, long nowNs) {
+    private boolean markAnswered(CallTask call, boolean failed, boolean fault, long nowNs) {
         if (call.answered) {
             return false;
         }
         call.answered = true;
         answered++;
         failures += failed ? 1 : 0;
+        faults += fault ? 1 : 0;
         if (call.route != null) {
-            call.stats().answered(nowNs - call.receivedNs, failed);
+            call.stats().answered(nowNs - call.receivedNs, failed, fault);
         }
         return true;
     }

@@ -14,6 +14,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.control.Registration;
 import org.nexq.internal.envelope.Event;
+import org.nexq.internal.rmc.RmcMessage;
 import org.nexq.internal.status.FrontStatus;
 
 /** Which pool serves which method and hears which event. It stays as it is while a pool has no workers. */
@@ -78,11 +79,13 @@ final class RouteTable {
 
     /** The handler is any key that names it across reloads. */
     TaskTarget target(WorkerPool pool, Object handler, @Nullable String group, boolean blocking) {
+        PoolQueue queue = pool.queues.get(game);
+        SerialGroup serial = group == null ? null : groups.computeIfAbsent(group, name -> new SerialGroup());
+        if (serial != null) {
+            queue.groups.add(serial);
+        }
         return new TaskTarget(
-                pool.queues.get(game),
-                group == null ? null : groups.computeIfAbsent(group, name -> new SerialGroup()),
-                blocking,
-                profiles.computeIfAbsent(handler, unused -> new HandlerProfile()));
+                queue, serial, blocking, profiles.computeIfAbsent(handler, unused -> new HandlerProfile()));
     }
 
     /** A sentence about a method that the worker claims while a different plugin of another pool serves it. */
@@ -151,15 +154,8 @@ final class RouteTable {
         return (long) protocol << Integer.SIZE | Integer.toUnsignedLong(method);
     }
 
-    /**
-     * Quazal sends {@code LoginProtocol} and {@code LoginProtocol::Login_V1}, where a plugin may leave out either
-     * prefix or suffix.
-     */
     private static String verboseKey(String protocol, String method) {
-        String bareProtocol = protocol.endsWith("Protocol")
-                ? protocol.substring(0, protocol.length() - "Protocol".length())
-                : protocol;
-        return (bareProtocol + "." + method.substring(method.lastIndexOf(':') + 1)).toLowerCase(Locale.ROOT);
+        return RmcMessage.plainName(protocol, method).toLowerCase(Locale.ROOT);
     }
 
     /** A method that a pool serves. Its figures outlive the route, which each reload replaces. */

@@ -62,6 +62,9 @@ public final class TaskCompleter {
         target.pool().busyThreadNs += task.demand() == ThreadDemand.NO_THREAD ? 0 : heldNs;
         if (task instanceof CallTask call) {
             boolean failed = result.failed() || call.answered;
+            if (result.cause().startsWith(ResultEnvelope.UNDECODABLE)) {
+                call.requester().onUndecodable(call, result.cause());
+            }
             long delayNs = call.dispatchedNs() - call.readyNs + result.laneDelayNs();
             call.stats().ran(heldNs - result.laneDelayNs());
             ofWorker.add(failed, delayNs, nowNs - call.receivedNs);
@@ -77,6 +80,14 @@ public final class TaskCompleter {
     /** Answers a call whose handler still runs. The task stays open until that has ended. */
     public void timeOut(CallTask call, long nowNs) {
         responder.fail(call, ResultCode.CORE_TIMEOUT, nowNs);
+    }
+
+    /** Ends a task whose deadline passed before its worker started it. */
+    public void expire(WorkerTask task, long nowNs) {
+        if (task instanceof CallTask call) {
+            responder.failUnrun(call, ResultCode.CORE_TIMEOUT, true, "its worker did not start it in time", nowNs);
+        }
+        fail(task, ResultCode.CORE_TIMEOUT, nowNs);
     }
 
     /** Takes back a task that its worker never started. */

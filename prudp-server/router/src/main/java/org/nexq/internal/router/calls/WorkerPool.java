@@ -101,6 +101,11 @@ public final class WorkerPool {
                 queued,
                 oldestNs,
                 waitingTasks - queued,
+                queues.stream()
+                        .flatMap(queue -> queue.groups.stream())
+                        .mapToLong(group -> waitNs(group.waiting.peek(), nowNs))
+                        .max()
+                        .orElse(0),
                 stats.calls,
                 stats.errors,
                 stats.queueDelayNs,

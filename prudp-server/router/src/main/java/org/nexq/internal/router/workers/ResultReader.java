@@ -15,6 +15,7 @@ import org.nexq.internal.envelope.ToFront;
 import org.nexq.internal.envelope.ToWorker;
 import org.nexq.internal.lane.MessageHandler;
 import org.nexq.internal.router.calls.TaskCompleter;
+import org.nexq.internal.router.calls.TokenBuckets;
 import org.nexq.internal.router.calls.WorkerTask;
 import org.nexq.model.ResultCode;
 import org.slf4j.Logger;

@@ -155,7 +155,7 @@ final class Watchdog {
         timeouts++;
         logOf(task).warn("The deadline of {} has passed (workers.call-timeout).", task.name());
         if (worker.tryTakeBack(slot)) {
-            worker.completerOf(task.game()).fail(task, ResultCode.CORE_TIMEOUT, nowNs);
+            worker.completerOf(task.game()).expire(task, nowNs);
             return;
         }
         worker.overdue.set(slot);

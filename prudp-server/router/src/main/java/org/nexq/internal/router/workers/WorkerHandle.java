@@ -2,10 +2,12 @@ package org.nexq.internal.router.workers;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.control.Registration;
 import org.nexq.internal.envelope.CommitId;
@@ -282,7 +284,7 @@ public final class WorkerHandle implements PoolMember {
         return unmovedSinceNs == NEVER ? 0 : nowNs - unmovedSinceNs;
     }
 
-    FrontStatus.Worker status(boolean detailed) {
+    FrontStatus.Worker status(boolean detailed, long nowNs) {
 
         return new FrontStatus.Worker(
                 registration.pid(),
@@ -299,7 +301,18 @@ public final class WorkerHandle implements PoolMember {
                 lane.backlog(),
                 stats.cpuNs(),
                 stats.heapBytes(),
-                detailed ? stats.metrics() : List.of());
+                detailed ? stats.metrics() : List.of(),
+                detailed ? oldestCall(nowNs) : null);
+    }
+
+    private FrontStatus.@Nullable RunningCall oldestCall(long nowNs) {
+        return Stream.of(slots)
+                .filter(CallTask.class::isInstance)
+                .map(CallTask.class::cast)
+                .min(Comparator.comparingLong(WorkerTask::dispatchedNs))
+                .map(call -> new FrontStatus.RunningCall(
+                        games.get(call.game()).config().name(), call.name(), nowNs - call.dispatchedNs()))
+                .orElse(null);
     }
 
     @Override

@@ -79,7 +79,7 @@ public final class WorkerRegistry {
             return Optional.of("The front has no pool named " + worker.pool() + "; new pools need a restart.");
         }
         List<String> names = games.stream().map(game -> game.config().name()).toList();
-        if (!names.equals(worker.games().stream().map(Registration.Routes::game).toList())) {
+        if (!names.equals(worker.gameNames())) {
             return Optional.of("The front has other games than this worker; a change to their list needs a restart.");
         }
         return IntStream.range(0, games.size())
@@ -154,8 +154,8 @@ public final class WorkerRegistry {
         all.forEach(worker -> worker.tell(new ToWorker.Isolated(outOfReach)));
     }
 
-    public List<FrontStatus.Worker> status(boolean detailed) {
-        return all.stream().map(worker -> worker.status(detailed)).toList();
+    public List<FrontStatus.Worker> status(boolean detailed, long nowNs) {
+        return all.stream().map(worker -> worker.status(detailed, nowNs)).toList();
     }
 
     /** Why a worker that is ready cannot use the store. */

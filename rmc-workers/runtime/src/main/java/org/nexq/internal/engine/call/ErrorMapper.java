@@ -42,7 +42,8 @@ public final class ErrorMapper {
             // Any client can cause this, and the first one tells an author that a layout is wrong.
             LOG.atLevel(route != null && route.firstUndecodable() ? Level.WARN : Level.DEBUG)
                     .log("A request did not decode: {}", undecodable.getMessage());
-            return new MappedError(ResultCode.CORE_INVALID_ARGUMENT, "");
+            return new MappedError(
+                    ResultCode.CORE_INVALID_ARGUMENT, ResultEnvelope.UNDECODABLE + undecodable.getMessage());
         }
         return ofEvent(route == null ? "A call" : route.name(), thrown);
     }

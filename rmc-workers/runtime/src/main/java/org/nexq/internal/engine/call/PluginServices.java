@@ -121,7 +121,9 @@ public final class PluginServices {
     void admit(long pid, @Nullable InetSocketAddress hppFrom) {
         HandlerScope scope = HandlerScope.current();
         if (scope == null || scope.mayAsk()) {
-            ask(new FrontQuery.Admit(pid, hppFrom), QueryAnswer.Granted.class);
+            ask(
+                    new FrontQuery.Admit(scope == null ? HandlerScope.NO_SLOT : scope.slot(), pid, hppFrom),
+                    QueryAnswer.Granted.class);
         }
     }
 

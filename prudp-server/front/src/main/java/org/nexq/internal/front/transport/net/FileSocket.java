@@ -109,7 +109,7 @@ final class FileSocket extends ChannelInboundHandlerAdapter {
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable thrown) {
         if (thrown instanceof SSLException || thrown.getCause() instanceof SSLException) {
-            faults.count(SocketFault.BAD_TLS);
+            faults.countBadTls(context.channel(), thrown);
         }
         context.close();
     }

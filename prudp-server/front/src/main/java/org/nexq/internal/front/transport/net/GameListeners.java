@@ -42,7 +42,7 @@ public final class GameListeners {
     private final IoTransport transport;
     private final IoEventLoop loop;
     private final PrudpServer server;
-    private final SocketFaults faults = new SocketFaults();
+    private final SocketFaults faults;
     private final List<UdpSocket> udpSockets = new ArrayList<>();
     private final LiteLinks liteLinks;
     private final SocketBuffers socketBuffers;
@@ -54,7 +54,9 @@ public final class GameListeners {
             GameConfig game,
             Parts parts,
             byte[] serverSecret,
-            ConnectionListener listener) {
+            ConnectionListener listener,
+            FailureSample failures) {
+        faults = new SocketFaults(failures);
         this.network = network;
         this.config = config;
         this.game = game;
@@ -71,6 +73,10 @@ public final class GameListeners {
 
     public PrudpServer server() {
         return server;
+    }
+
+    public FailureSample failures() {
+        return faults.sample;
     }
 
     public List<Metric> metrics() {

@@ -21,6 +21,8 @@ import java.util.HexFormat;
 import java.util.function.Consumer;
 import org.nexq.internal.config.LimitsConfig;
 import org.nexq.internal.kerberos.Keys;
+import org.nexq.internal.prudp.Address;
+import org.nexq.internal.status.ClientFailure;
 
 /** RMC over HTTP POST. A socket has one request in flight, and is not read until that has been answered. */
 final class HppSocket extends HttpSocket {
@@ -91,6 +93,14 @@ final class HppSocket extends HttpSocket {
         }
         if (!MessageDigest.isEqual(
                 signature, Keys.hmacMd5(accessKey, exchange.request(), 0, exchange.request().length))) {
+            faults.sample.add(
+                    ClientFailure.Kind.HPP_SIGNATURE,
+                    Address.of(exchange.address()),
+                    "",
+                    exchange.request(),
+                    0,
+                    exchange.request().length,
+                    signature);
             refuse(context, HttpResponseStatus.BAD_REQUEST, SocketFault.BAD_HPP_SIGNATURE);
             return;
         }

@@ -37,7 +37,7 @@ abstract class HttpSocket extends ChannelInboundHandlerAdapter {
     private static final Pattern ORIGIN = Pattern.compile("^[A-Za-z]+://[^/?]*");
 
     final LimitsConfig limits;
-    private final SocketFaults faults;
+    final SocketFaults faults;
     private final int maxBodyBytes;
     private @Nullable Future<?> deadline;
     private boolean ending;
@@ -92,7 +92,11 @@ abstract class HttpSocket extends ChannelInboundHandlerAdapter {
             boolean tooLarge = corrupt.closeStatus().equals(WebSocketCloseStatus.MESSAGE_TOO_BIG);
             drop(context, tooLarge ? SocketFault.WEBSOCKET_FRAME_TOO_LARGE : SocketFault.BAD_WEBSOCKET);
         } else if (thrown instanceof SSLException || thrown.getCause() instanceof SSLException) {
-            drop(context, SocketFault.BAD_TLS);
+            if (!ending) {
+                ending = true;
+                faults.countBadTls(context.channel(), thrown);
+            }
+            context.close();
         } else if (thrown instanceof IOException) {
             context.close();
         } else {

@@ -71,8 +71,10 @@ public final class Network implements AutoCloseable {
             StateDirectory directory,
             byte[] serverSecret,
             ConnectionListener listener,
-            Consumer<HppExchange> hppListener) {
-        var listeners = new GameListeners(this, config, game, parts.get(games.size()), serverSecret, listener);
+            Consumer<HppExchange> hppListener,
+            FailureSample failures) {
+        var listeners =
+                new GameListeners(this, config, game, parts.get(games.size()), serverSecret, listener, failures);
         games.add(listeners);
         listeners.bind(directory, serverSecret, hppListener);
         return listeners;

@@ -98,6 +98,8 @@ final class TcpListeners {
             // One deadline covers TLS and the first request together.
             handler.setHandshakeTimeoutMillis(0);
             channel.pipeline().addLast(handler);
+        } else {
+            channel.pipeline().addLast(new UnwantedTls(faults));
         }
         var sizes = new HttpDecoderConfig()
                 .setMaxInitialLineLength(limits.httpHeaderSize())

@@ -144,7 +144,8 @@ final class EchoNetwork implements AutoCloseable, ConnectionListener {
 
     private void serve() {
         try (Network network = new Network(config)) {
-            listeners = network.listen(config.hosted().get(0), directory, new byte[32], this, this::onExchange);
+            listeners = network.listen(
+                    config.hosted().get(0), directory, new byte[32], this, this::onExchange, new FailureSample(""));
             opened.complete(network);
             while (running) {
                 long nowNs = System.nanoTime();

@@ -73,7 +73,8 @@ class FileSocketTest {
         String url =
                 new Transfer("default", "a".repeat(32), -1, 5, Instant.now().minusSeconds(2)).sign(SECRET);
         try (var server = new FileServer(IoTransport.NIO, 1, StateDirectory.at(directory), SECRET, 0)) {
-            var socket = new EmbeddedChannel(new FileSocket(server, Config.of().limits(), new SocketFaults()));
+            var socket = new EmbeddedChannel(
+                    new FileSocket(server, Config.of().limits(), new SocketFaults(new FailureSample(""))));
             socket.writeInbound(new DefaultFullHttpRequest(HttpVersion.HTTP_1_1, HttpMethod.POST, url));
             FullHttpResponse answer = socket.readOutbound();
 

@@ -187,7 +187,7 @@ class UdpListenerTest {
 
     @Test
     void theHealthEchoAnswersABoundedNumberEachSecond() throws IOException {
-        var faults = new SocketFaults();
+        var faults = new SocketFaults(new FailureSample(""));
         try (var loop = new Loop(IoTransport.NIO, 1 << 20, faults)) {
             var echo = new HealthEcho(loop.socket, faults);
             for (int i = 0; i < HealthEcho.MAX_PER_SECOND + 5; i++) {
@@ -202,7 +202,7 @@ class UdpListenerTest {
     @Test
     @EnabledOnOs(OS.LINUX)
     void aDestinationThatTheKernelRefusesCostsTheRestOfTheBatchNothing() throws IOException {
-        var faults = new SocketFaults();
+        var faults = new SocketFaults(new FailureSample(""));
         try (var loop = new Loop(IoTransport.fastest(), 1 << 20, faults)) {
             loop.socket.send(loop.self, new byte[1], 0, 1);
             loop.socket.send(Address.of(new InetSocketAddress(LOOPBACK, 0)), new byte[1], 0, 1);
@@ -215,7 +215,7 @@ class UdpListenerTest {
     @Test
     @EnabledOnOs(OS.LINUX)
     void reportsWhatAFullReceiveBufferLost() throws IOException {
-        try (var loop = new Loop(IoTransport.fastest(), 16 << 10, new SocketFaults())) {
+        try (var loop = new Loop(IoTransport.fastest(), 16 << 10, new SocketFaults(new FailureSample("")))) {
             for (int i = 0; i < 500; i++) {
                 loop.socket.send(loop.self, new byte[1000], 0, 1000);
             }
@@ -230,7 +230,7 @@ class UdpListenerTest {
         assertThat(IoTransport.fastest()).isEqualTo(IoTransport.EPOLL);
         var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         byte[] datagram = new byte[100];
-        try (var loop = new Loop(IoTransport.EPOLL, 1 << 20, new SocketFaults())) {
+        try (var loop = new Loop(IoTransport.EPOLL, 1 << 20, new SocketFaults(new FailureSample("")))) {
             long before = 0;
             for (int round = -10; round < 200; round++) {
                 before = round == 0 ? threads.getCurrentThreadAllocatedBytes() : before;

@@ -1,4 +1,4 @@
-package org.nexq.internal.router.workers;
+package org.nexq.internal.router.calls;
 
 import java.util.Iterator;
 import java.util.LinkedHashMap;
