@@ -53,7 +53,7 @@ class OutageTest {
 
     @Test
     @EnabledOnOs(value = OS.LINUX, disabledReason = "reads /proc")
-    void theLanesOfAKilledRunAreRemovedAndNeverReplayed() throws IOException {
+    void theLanesOfAKilledRunAreKeptAndNeverReplayed() throws IOException {
         try (RealServer server = Crowd.server().prepare()) {
             Command front = server.nexq("front");
             Command worker = startWorker(server);
@@ -73,7 +73,7 @@ class OutageTest {
             server.nexq("front");
             startWorker(server);
 
-            assertThat(leftBehind.get(0)).doesNotExist();
+            assertThat(leftBehind.get(0)).exists();
             try (Crowd crowd = new Crowd(server, 1)) {
                 assertThat(Attempt.send(crowd.get(0), Witness.SLEEP, 1).outcome())
                         .isEqualTo(OK);
