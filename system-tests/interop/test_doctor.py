@@ -58,12 +58,20 @@ async def fail_to_log_in(server, overrides=None):
 @pytest.mark.parametrize(
     ("name", "client", "findings"),
     [
-        ("key", {"prudp.access_key": SPLATOON}, ["Splatoon", f"games.key.game.access-key: {SPLATOON}", "title: splatoon"]),
+        (
+            "key",
+            {"prudp.access_key": SPLATOON},
+            ["Splatoon", f"games.key.game.access-key: {SPLATOON}", "title: splatoon"],
+        ),
         ("key", {"prudp.access_key": "0badc0de"}, ["not in the catalogue"]),
         ("old", {"prudp.access_key": MARIO_KART_7}, [f"{MARIO_KART_7}, of Mario Kart 7"]),
         ("sum", {"prudp.access_key": MARIO_KART_7}, [f"games.sum.game.access-key: {MARIO_KART_7}"]),
         ("version", {}, ["games.version.game.prudp-version: v1"]),
-        ("layout", {"prudp_v0.flags_version": 0, "prudp_v0.checksum_version": 0}, ["flags-size: 1", "checksum-size: 4"]),
+        (
+            "layout",
+            {"prudp_v0.flags_version": 0, "prudp_v0.checksum_version": 0},
+            ["flags-size: 1", "checksum-size: 4"],
+        ),
         ("rule", {"prudp_v0.signature_version": 1}, ["games.rule.game.v0-signature: friends"]),
     ],
 )

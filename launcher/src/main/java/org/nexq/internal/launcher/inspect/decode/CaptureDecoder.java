@@ -36,7 +36,15 @@ public final class CaptureDecoder {
         }
     }
 
-    private record Route(InetSocketAddress client, InetSocketAddress server, byte clientPort, byte serverPort) {}
+    private record Route(InetSocketAddress client, InetSocketAddress server, byte clientPort, byte serverPort) {
+        Route reversed() {
+            return new Route(
+                    /* client= */ server,
+                    /* server= */ client,
+                    /* clientPort= */ serverPort,
+                    /* serverPort= */ clientPort);
+        }
+    }
 
     final SessionKeys keys;
     private final List<KnownGame> games;
@@ -71,7 +79,7 @@ public final class CaptureDecoder {
         CapturedConnection connection = connections.get(route);
         boolean fromClient = connection != null;
         if (!fromClient) {
-            connection = connections.get(new Route(route.server, route.client, route.serverPort, route.clientPort));
+            connection = connections.get(route.reversed());
         }
         if (connection != null) {
             heldBytes -= connection.heldBytes();

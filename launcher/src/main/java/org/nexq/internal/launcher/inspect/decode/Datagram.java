@@ -5,7 +5,6 @@ import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -63,6 +62,8 @@ public record Datagram(Instant time, InetSocketAddress from, InetSocketAddress t
 
     private static byte[] slice(ByteBuffer frame, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, frame.limit());
-        return Arrays.copyOfRange(frame.array(), offset, offset + length);
+        byte[] bytes = new byte[length];
+        frame.get(offset, bytes);
+        return bytes;
     }
 }

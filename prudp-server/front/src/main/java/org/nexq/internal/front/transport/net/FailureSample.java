@@ -80,10 +80,8 @@ public final class FailureSample {
     /** A client from this address has come to the secure server, whether or not it was let in. */
     public synchronized void onArrival(Address from) {
         List<Row> expected = rows.get(ClientFailure.Kind.NO_ARRIVAL);
-        for (int i = expected == null ? -1 : expected.size() - 1; i >= 0; i--) {
-            if (expected.get(i).subscriber == from.subscriber()) {
-                expected.remove(i);
-            }
+        if (expected != null) {
+            expected.removeIf(row -> row.subscriber == from.subscriber());
         }
     }
 
