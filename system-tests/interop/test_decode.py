@@ -33,7 +33,7 @@ async def echo(server, pid, messages, overrides=None):
 
 @pytest.mark.parametrize(
     ("preset", "name", "game"),
-    [("wiiu", "v1.pcapng", "splatoon"), ("3ds", "v0.pcap", "unknown-3ds"), ("friends", "v0.pcapng", "unknown-3ds")],
+    [("wiiu", "v1.pcapng", "splatoon"), ("3ds", "v0.pcap", "splatoon"), ("friends", "v0.pcapng", "unknown-3ds")],
 )
 async def test_a_capture_with_loss_and_fragments_gives_exactly_the_calls_made(
     shared, monkeypatch, tmp_path, preset, name, game

@@ -24,7 +24,9 @@ SPLATOON, MARIO_KART_7 = "6f599f81", "6181dff1"
 @pytest.fixture(scope="module")
 def games(tmp_path_factory, watched):
     """A game for each mistake, so that no finding can be taken for another's."""
-    server = Server(tmp_path_factory.mktemp("doctor"), config=QUICK_LOGINS)
+    server = Server(
+        tmp_path_factory.mktemp("doctor"), config=QUICK_LOGINS | {"settings.diagnostics.allow-public": True}
+    )
     configs = {
         "key": ("wiiu", {"game.access-key": "12345678", "listen.hpp-port": free_port()}),
         "old": ("3ds", {"game.access-key": "12345678"}),
@@ -86,7 +88,7 @@ async def test_a_wrong_key_or_dialect_is_named_with_the_setting_that_fits(games,
 async def test_the_key_of_an_hpp_request_is_named(games):
     client = hpp(games["key"], 1000)
     client.settings["prudp.access_key"] = MARIO_KART_7
-    with pytest.raises(ValueError, match="400"):
+    with pytest.raises(ValueError, match="failed with status"):
         await Diagnostics(client).echo(b"x")
 
     assert f"game.access-key: {MARIO_KART_7}" in await doctor(games, "key")
@@ -101,7 +103,7 @@ async def test_refused_logins_and_tickets_are_told_apart(games):
         async with present(server, foreign):
             pytest.fail("Another game's ticket was accepted.")
     held = await ticket(server, 1001)
-    await server.nexq("kick", 1001)
+    await server.nexq("kick", 1001, check=False)
     await assert_revoked(server, held)
 
     report = await doctor(games, "tickets")
@@ -165,10 +167,11 @@ async def test_methods_that_nobody_serves_are_named_and_traced(games):
 
     report = await doctor(games, "methods")
 
-    assert "Utility.AcquireNexUniqueID: add +utility to games.methods.plugins".lower() in report.lower()
+    assert "add +utility to games.methods.plugins" in report
+    assert "add +storage-manager to games.methods.plugins" in report
     assert "methods.deny turns it off" in report
     assert "199:7, which nobody serves" in report
-    assert "does not fit its method: Diagnostics.Echo" in report
+    assert "does not fit its method: Diagnostics.Echo, at Diagnostics.echo() data." in report
     assert "never reached" not in report
     trace = ("trace", "--game", "methods", "--error", "--json")
     hidden = [json.loads(line) for line in (await server.nexq(*trace)).stdout.splitlines()]

@@ -220,4 +220,4 @@ async def test_only_a_search_with_its_codeword_lists_a_room(shared):
 async def test_a_method_that_is_not_served_says_so(stock):
     async with player(stock) as me:
         with refused("Core::NotImplemented"):
-            await Lobbies(me).extension.get_my_block_list()
+            await Lobbies(me).extension.debug_notify_event(me.pid, 0, 0, 0, 0, "")

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.reflect.Records;
+import org.nexq.model.Game;
 
 /**
  * Binds a document to records: it matches keys, fills in defaults and reads scalars. Each value's place is at hand for
@@ -68,6 +69,13 @@ final class Binder {
         root = type;
         rootPath = path;
         return type.cast(readRecord(document, path, type, defaults));
+    }
+
+    /** Reads a {@code game} section that stands alone. */
+    Game bindGame(Value section) {
+        root = GameSection.class;
+        rootPath = "game";
+        return (Game) readRecord(section, rootPath, GameSection.class, null);
     }
 
     private Object read(Value value, String path, Type type, @Nullable Setting setting) {

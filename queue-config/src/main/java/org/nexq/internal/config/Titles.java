@@ -56,11 +56,7 @@ public final class Titles {
         Map<String, Game> games = new TreeMap<>();
         catalogue().forEach((id, title) -> {
             if (title.gameKey("access-key") != null) {
-                games.put(
-                        id,
-                        new Binder(Path.of(""))
-                                .bind(title.game(), "game", GameSection.class, null)
-                                .toGame());
+                games.put(id, new Binder(Path.of("")).bindGame(title.game()));
             }
         });
         return games;

@@ -1,6 +1,7 @@
 package org.nexq.internal.launcher.inspect.doctor;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,21 +38,20 @@ final class UnservedMethods {
                                 + writeOne(method));
             }
         }
-        for (var plugin : stock.computeIfAbsent(game.name(), name -> loadStock(game.game()))
-                .entrySet()) {
-            for (MethodSignature each : plugin.getValue()) {
-                if (each.ids().equals(method) || each.name().equalsIgnoreCase(method)) {
-                    return new Finding(
-                            cause,
-                            game.plugins().contains(plugin.getKey())
-                                    ? "The plugin " + plugin.getKey() + " has it as " + each.name()
-                                            + ". 'nexq methods' shows whether it is on, and on which endpoints."
-                                    : "The stock plugin " + plugin.getKey() + " has it as " + each.name() + ": add +"
-                                            + plugin.getKey() + " to " + game.key("plugins") + ".");
-                }
-            }
-        }
-        return new Finding(cause, "No stock plugin has it. " + writeOne(method));
+        // Two plugins can have the same ids, as games gave one protocol number several meanings.
+        List<String> fixes = new ArrayList<>();
+        stock.computeIfAbsent(game.name(), name -> loadStock(game.game()))
+                .forEach((plugin, methods) -> methods.stream()
+                        .filter(each -> each.ids().equals(method) || each.name().equalsIgnoreCase(method))
+                        .findFirst()
+                        .ifPresent(each -> fixes.add(
+                                game.plugins().contains(plugin)
+                                        ? "The plugin " + plugin + " has it as " + each.name()
+                                                + ". 'nexq methods' shows whether it is on, and on which endpoints."
+                                        : "The stock plugin " + plugin + " has it as " + each.name() + ": add +"
+                                                + plugin + " to " + game.key("plugins") + ".")));
+        return new Finding(
+                cause, fixes.isEmpty() ? "No stock plugin has it. " + writeOne(method) : String.join(" ", fixes));
     }
 
     private static String writeOne(String method) {

@@ -99,9 +99,9 @@ public final class FailureRecorder {
     }
 
     void onUndecodable(CallTask call, String cause) {
-        // Lengths and offsets differ from call to call, and would give each a row.
-        String problem = cause.substring(ResultEnvelope.UNDECODABLE.length()).replaceAll("\\b\\d+\\b", "N");
-        sample.add(ClientFailure.Kind.UNDECODABLE, addressOf(call), shorten(call.name() + ": " + problem));
+        // Only the field is kept. The lengths that follow it differ from call to call, and would give each a row.
+        String field = cause.substring(ResultEnvelope.UNDECODABLE.length()).replaceAll("(?s): .*|\\[\\d+]", "");
+        sample.add(ClientFailure.Kind.UNDECODABLE, addressOf(call), shorten(call.name() + ", at " + field));
     }
 
     void onUnrun(CallTask call, ResultCode error, String reason) {
