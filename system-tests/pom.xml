@@ -63,7 +63,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>${chronicle.flags} ${newer-java.flags} -XX:+UseSerialGC ${quick.flags}</argLine>
+          <argLine>${chronicle.flags} ${newer-java.flags} -XX:+UseSerialGC ${quick.flags} -Dnexq.test.fork=${surefire.forkNumber}</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <includes>
             <include>**/*Test.java</include>

@@ -78,6 +78,7 @@ async def assert_boards_match(server, postgres, source):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.long_with("pikmin-3", "dr-luigi")
 async def test_an_import_gives_the_sources_boards_and_a_second_changes_nothing(tmp_path, watched, postgres, layout):
     source, server = source_database(postgres, layout, 6000), new_server(tmp_path)
     assert "6,000 would be added" in server.offline("import", source, "--dry-run").stdout
@@ -102,6 +103,7 @@ def test_an_import_takes_the_best_score_in_the_configs_order(tmp_path, postgres)
         assert database.execute("SELECT score FROM ranking_scores").fetchall() == [(90,)]
 
 
+@pytest.mark.long_with("postgresql")
 async def test_an_import_beside_players_lists_what_it_cannot_take(start, postgres, store):
     source = source_database(postgres, "dr-luigi", 0)
     postgres.sql(

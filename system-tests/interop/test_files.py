@@ -56,6 +56,7 @@ def sealed(chance):
 
 
 @pytest.mark.parametrize("kills", [3, pytest.param(18, marks=pytest.mark.long)])
+@pytest.mark.long_with("postgresql")
 async def test_kills_leave_each_object_whole_and_no_file_without_a_row(start, new_stores, rows, stored, kills):
     server = start(
         plugins=PLUGINS, config=QUICK_LOGINS | new_stores() | {"settings.datastore.writes-per-minute": 100_000}

@@ -42,6 +42,7 @@ async def may_log_in(server, pid):
         assert await Diagnostics(client).echo(b"in") == b"in"
 
 
+@pytest.mark.long_with("postgresql")
 async def test_a_cheat_is_found_banned_in_mid_match_and_erased(start, store):
     server = start(plugins=STOCK_PLUGINS, hpp=True, workers=2, config=store)
     async with crowd() as people:

@@ -11,7 +11,9 @@ from collections.abc import Callable
 import pytest
 
 # Below the range from which the kernel hands out ports, so that no client takes one between a check and a bind.
-_ports = itertools.count(random.SystemRandom().randrange(20000, 31000))
+# Each of pytest-xdist's processes has 3,000 of its own.
+_process = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")) % 4
+_ports = itertools.count(20000 + 3000 * _process + random.SystemRandom().randrange(1500))
 
 
 def free_port() -> int:

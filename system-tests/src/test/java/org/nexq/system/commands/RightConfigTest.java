@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.nexq.client.NexClient;
@@ -139,6 +140,7 @@ class RightConfigTest {
     }
 
     @Test
+    @Tag("long")
     void halfAMillionAccountsLoadAtTheDefaultHeaps() {
         int count = 500_000;
         try (RealServer server = RealServer.builder().accounts(count).start();

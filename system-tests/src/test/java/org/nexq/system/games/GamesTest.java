@@ -16,6 +16,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -154,6 +155,7 @@ class GamesTest {
     }
 
     @Test
+    @Tag("long")
     void aFloodedGameIsRefusedAndTheOtherIsNot() {
         int players = 200;
         List<NexClient> reds = new ArrayList<>();

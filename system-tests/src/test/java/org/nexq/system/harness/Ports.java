@@ -12,8 +12,9 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class Ports {
     // Below the range that the kernel gives to clients, which could take a port before its server binds it.
     // The NintendoClients tests, which may run at the same time, start at 20,000.
-    private static final int FIRST = 10_000;
-    private static final int LAST = 20_000;
+    // Each of Maven's forks has 2,500 of its own.
+    private static final int FIRST = 10_000 + 2_500 * (Integer.getInteger("nexq.test.fork", 0) % 4);
+    private static final int LAST = FIRST + 2_500;
 
     private static final Set<Integer> GIVEN = ConcurrentHashMap.newKeySet();
 
