@@ -150,7 +150,9 @@ class RedeployTest {
         long supervisor = server.supervisor().pid();
         assertThat(Processes.signal(supervisor, "STOP")).isTrue();
         try {
-            assertThat(Processes.signal(worker, "TERM")).isTrue();
+            // The front answers in order, so the supervisor's last question has its answer from before the signal.
+assertThat(server.workerPids()).contains(worker);
+assertThat(Processes.signal(worker, "TERM")).isTrue();
             Processes.awaitGone(worker);
         } finally {
             Processes.signal(supervisor, "CONT");
