@@ -7,7 +7,7 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from nintendo.nex import account, common, friends, ranking2
+from nintendo.nex import account, common, friends, ranking2, secure
 
 from harness import Server, cemu, eventually, login, make, player, refused
 from harness.friends import NEVER, console, game_key, nna_info, wii_u_presence
@@ -275,7 +275,7 @@ async def test_a_3ds_friendship_each_way_that_it_begins_and_ends(trio):
         await ann.hears(1, 10, bob)
 
 
-async def test_the_guest_creates_an_account_and_can_do_nothing_else(network):
+async def test_the_guest_creates_an_account_and_has_no_friend_list(network):
     server = network["friends"]
     data = make(friends.NintendoCreateAccountData, info=nna_info("New"), token="T", birthday=NEVER, unk=0)
     async with login(server, "guest", secret="MMQea3n!fsik") as guest:
@@ -283,6 +283,51 @@ async def test_the_guest_creates_an_account_and_can_do_nothing_else(network):
         assert (reply.pid, reply.pid_hmac) == (1000, hmac.new(b"key", u32(1000), "md5").hexdigest())
         with refused("FPD::InvalidAccount"):
             await friends.FriendsClientV2(guest).add_friend(1000)
+
+
+async def test_a_stranger_cannot_end_a_friendship_or_take_a_name_and_a_friend_gets_no_address(network):
+    server = network["friends"]
+    async with contextlib.AsyncExitStack() as stack:
+        ann, bob, eve = [await stack.enter_async_context(console(server, server.new_pid())) for _ in range(3)]
+        await ann.three_ds.add_friend_by_principal_id(ann.pid, bob.pid)
+        await bob.three_ds.add_friend_by_principal_id(bob.pid, ann.pid)
+        await ann.hears(1, 7, bob)
+
+        await eve.three_ds.sync_friend(bob.pid, [], [])
+        assert [(each.pid, each.is_complete) for each in await ann.three_ds.sync_friend(0, [], [bob.pid])] == [
+            (bob.pid, 1)
+        ]
+
+        await eve.wii_u.update_and_get_all_information(nna_info(str(bob.pid)), wii_u_presence(1), NEVER)
+        assert [each.nnid for each in await ann.wii_u.get_basic_info([eve.pid])] == [str(eve.pid)]
+
+        with refused("Core::NotImplemented"):
+            await secure.SecureConnectionClient(ann.client).request_urls(0, bob.pid)
+        with refused("RendezVous::LimitExceeded"):
+            for _ in range(1000):
+                await eve.three_ds.update_comment("Again")
+
+
+async def test_a_block_on_the_wii_u_outweighs_a_friendship_on_the_3ds(network):
+    game, pids = network["beside"], [network["beside"].new_pid() for _ in range(2)]
+    async with console(network["friends"], pids[0]) as first, console(network["friends"], pids[1]) as second:
+        await first.three_ds.add_friend_by_principal_id(0, second.pid)
+        await second.three_ds.add_friend_by_principal_id(0, first.pid)
+        await first.hears(1, 7, second)
+        async with player(game, pids[0]) as ann, player(game, pids[1]) as bob:
+            await Lobbies(ann).auto_match(2, participation_policy=98)
+            assert len(await Lobbies(bob).browse(2)) == 1
+
+            blocked = make(
+                friends.BlacklistedPrincipal,
+                principal_info=nna_info("").principal_info,
+                game_key=game_key(1),
+                since=NEVER,
+            )
+            blocked.principal_info.pid = second.pid
+            await first.wii_u.add_black_list(blocked)
+
+            assert await Lobbies(bob).browse(2) == []
 
 
 async def test_a_player_cannot_pester_another_with_requests(network):

@@ -127,6 +127,8 @@ friends:
   game: {preset: friends, access-key: ridfebb9, nex-version: 1.1.0}
   plugins: [auth, secure, friends]
   settings: {auth: {guest: true, plain-login: true}}
+  # Looking a friend up would show the address of one who hides.
+  methods: {deny: ['11:2', '11:3']}
 
 hot-wheels-worlds-best-driver:
   name: 'Hot Wheels: World''s Best Driver'

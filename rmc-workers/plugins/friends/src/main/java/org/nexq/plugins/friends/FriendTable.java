@@ -39,10 +39,14 @@ record FriendTable(Context context) {
         return list(console, pid).stream().filter(Entry::mutual).map(Entry::pid).toList();
     }
 
+    /** A block on the Wii U also outweighs a friendship on the 3DS. */
     Set<Long> ofEitherConsole(long pid) {
         return Set.copyOf(context.sql()
                 .readOnly()
-                .query("SELECT a.friend FROM friends_entries a" + BOTH_WAYS, pid)
+                .query(
+                        "SELECT a.friend FROM friends_entries a" + BOTH_WAYS
+                                + " AND NOT EXISTS (SELECT 1 FROM friends_blocks k WHERE k.pid = a.pid AND k.blocked = a.friend) AND NOT EXISTS (SELECT 1 FROM friends_blocks k WHERE k.pid = a.friend AND k.blocked = a.pid)",
+                        pid)
                 .list(Long.class));
     }
 

@@ -18,7 +18,8 @@ public final class FriendsPlugin implements Plugin {
         PlayerTable players = new PlayerTable(context);
         FriendTable friends = new FriendTable(context);
         RequestTable requests = new RequestTable(context);
-        Pushes pushes = new Pushes(setup.push(Pushes.Client.class), friends);
+        Pushes pushes = new Pushes(
+                setup.push(Pushes.Client.class), friends, setup.rateLimit("updates", 300, Duration.ofMinutes(1)));
         Presences presences = new Presences(context, players, pushes);
         WiiULists lists = new WiiULists(players, friends, requests, presences);
         Duration hour = Duration.ofHours(1);

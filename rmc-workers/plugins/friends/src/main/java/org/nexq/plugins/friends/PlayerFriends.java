@@ -35,8 +35,8 @@ record PlayerFriends(PlayerTable players, FriendTable friends, RequestTable requ
                         .map(player -> new WiiUProfile(
                                 player.nnaInfo(), player.preference(), player.wiiUComment(), player.lastOnline())),
                 friends.list(Console.WII_U, pid),
-                requests.sentBy(pid),
-                requests.receivedBy(pid),
+                requests.storedWith("sender", pid),
+                requests.storedWith("recipient", pid),
                 friends.blocksOf(pid),
                 stored(Console.THREE_DS, pid)
                         .map(player -> new ThreeDsProfile(

@@ -50,6 +50,16 @@ record PlayerTable(Context context) {
                 .or(() -> onlyOne("name = ? AND name <> ''", name.toLowerCase(Locale.ROOT)));
     }
 
+    /** The name to show for a player: the one that their console claims, unless it is another account's. */
+    String nameOf(long pid, String claimed) {
+        boolean anothers = !claimed.isEmpty()
+                && accounts()
+                        .byName(claimed)
+                        .filter(account -> account.pid() != pid)
+                        .isPresent();
+        return anothers ? Long.toUnsignedString(pid) : claimed;
+    }
+
     /** As with names, a code that several claim finds nobody. */
     Optional<Long> findByLocalCode(long code) {
         return onlyOne("local_code = ? AND local_code <> 0", code);

@@ -32,15 +32,14 @@ record Presences(Context context, PlayerTable players, Pushes pushes) {
         call.sessions().set(call.caller().connectionId(), WII_U, presence);
         markOnline(call, player);
         shown(player, presence)
-                .ifPresent(shown -> pushes.toFriends(Console.WII_U, Pushes.Type.WII_U_PRESENCE, player.pid(), shown));
+                .ifPresent(shown -> pushes.ofUpdate(call, Console.WII_U, Pushes.Type.WII_U_PRESENCE, shown));
     }
 
     void set(Call call, Player player, ThreeDs.NintendoPresence presence) {
         call.sessions().set(call.caller().connectionId(), THREE_DS, presence);
         markOnline(call, player);
         shown(player, presence)
-                .ifPresent(shown ->
-                        pushes.toFriends(Console.THREE_DS, Pushes.Type.THREE_DS_PRESENCE, player.pid(), shown));
+                .ifPresent(shown -> pushes.ofUpdate(call, Console.THREE_DS, Pushes.Type.THREE_DS_PRESENCE, shown));
     }
 
     /** Whether the caller's connection has this presence already. */

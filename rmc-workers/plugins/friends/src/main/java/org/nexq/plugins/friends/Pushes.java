@@ -1,13 +1,15 @@
 package org.nexq.plugins.friends;
 
 import java.util.List;
+import org.nexq.api.Call;
 import org.nexq.api.Method;
 import org.nexq.api.Protocol;
 import org.nexq.api.Push;
+import org.nexq.api.RateLimit;
 import org.nexq.model.AnyData;
 
 /** Tells consoles what their friends have done. */
-record Pushes(Push<Client> clients, FriendTable friends) {
+record Pushes(Push<Client> clients, FriendTable friends, RateLimit updates) {
     @Protocol(id = 100, name = "NintendoNotification")
     interface Client {
         @Method(1)
@@ -43,6 +45,12 @@ record Pushes(Push<Client> clients, FriendTable friends) {
 
     void send(long recipient, Type type, long sender, Record data) {
         send(List.of(recipient), type, sender, data);
+    }
+
+    /** Tells the caller's friends of a change, which counts against the caller's limit. */
+    void ofUpdate(Call call, Console console, Type type, Record data) {
+        updates.acquire(call.caller());
+        toFriends(console, type, call.caller().pid(), data);
     }
 
     void toFriends(Console console, Type type, long sender, Record data) {

@@ -57,6 +57,14 @@ record RequestTable(Context context) {
         return open(FOR_RECIPIENT, pid);
     }
 
+    /** Also those that are closed, or hidden from their recipient. */
+    List<Request> storedWith(String column, long pid) {
+        return context.sql()
+                .readOnly()
+                .query("SELECT " + COLUMNS + " FROM friends_requests WHERE " + column + " = ? ORDER BY id", pid)
+                .list(Request.class);
+    }
+
     Optional<Request> received(long pid, long id) {
         return open(FOR_RECIPIENT + " AND id = ?", pid, id).stream().findAny();
     }

@@ -2,7 +2,6 @@ package org.nexq.plugins.friends;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -58,12 +57,7 @@ record ThreeDsFriendMethods(PlayerTable players, FriendTable friends, Pushes pus
 
     @Method(13)
     void removeFriendByLocalFriendCode(Call call, @U64 long code) {
-        List<Long> listed = listed(call);
-        Optional<Long> other = players.getAll(Console.THREE_DS, listed).stream()
-                .filter(player -> code != 0 && player.localCode() == code)
-                .map(Player::pid)
-                .findFirst();
-        change(call, 0, List.of(), other.stream().toList());
+        change(call, 0, List.of(), listedWith(call, List.of(code)));
     }
 
     @Method(value = 14, name = "RemoveFriendByPrincipalID")
@@ -89,7 +83,8 @@ record ThreeDsFriendMethods(PlayerTable players, FriendTable friends, Pushes pus
     List<ThreeDs.FriendRelationship> syncFriend(
             Call call, @U64 long ownCode, @Max(MAX_PIDS) List<@Pid Long> pids, @Max(MAX_PIDS) List<@U64 Long> codes) {
         List<Long> wanted = Stream.concat(
-                        pids.stream(), codes.stream().flatMap(code -> players.findByLocalCode(code).stream()))
+                        Stream.concat(pids.stream(), listedWith(call, codes).stream()),
+                        codes.stream().flatMap(code -> players.findByLocalCode(code).stream()))
                 .distinct()
                 .toList();
         change(
@@ -98,6 +93,14 @@ record ThreeDsFriendMethods(PlayerTable players, FriendTable friends, Pushes pus
                 wanted,
                 listed(call).stream().filter(pid -> !wanted.contains(pid)).toList());
         return getFriendRelationships(call, wanted);
+    }
+
+    /** Those on the caller's list who have one of these codes. A stranger who claims the same code cannot hide them. */
+    private List<Long> listedWith(Call call, List<Long> codes) {
+        return players.getAll(Console.THREE_DS, listed(call)).stream()
+                .filter(player -> player.localCode() != 0 && codes.contains(player.localCode()))
+                .map(Player::pid)
+                .toList();
     }
 
     private List<Long> listed(Call call) {

@@ -22,7 +22,7 @@ record ThreeDsProfileMethods(PlayerTable players, FriendTable friends, Presences
     @Method(2)
     void updateMii(Call call, ThreeDs.Mii mii) {
         long pid = Refusal.player(call);
-        pushes.toFriends(Console.THREE_DS, Pushes.Type.THREE_DS_MII, pid, NintendoNotificationEvent.General.EMPTY);
+        pushes.ofUpdate(call, Console.THREE_DS, Pushes.Type.THREE_DS_MII, NintendoNotificationEvent.General.EMPTY);
         players.set(
                 Console.THREE_DS, pid, "mii, mii_changed", FriendsSchema.encode(ThreeDs.Mii.class, mii), players.now());
     }
@@ -51,17 +51,17 @@ record ThreeDsProfileMethods(PlayerTable players, FriendTable friends, Presences
     @Method(19)
     void updateFavoriteGameKey(Call call, GameKey game) {
         long pid = Refusal.player(call);
-        pushes.toFriends(Console.THREE_DS, Pushes.Type.THREE_DS_FAVORITE, pid, game);
+        pushes.ofUpdate(call, Console.THREE_DS, Pushes.Type.THREE_DS_FAVORITE, game);
         players.set(Console.THREE_DS, pid, "favorite", (Object) FriendsSchema.encode(GameKey.class, game));
     }
 
     @Method(20)
     void updateComment(Call call, @Max(256) String comment) {
         long pid = Refusal.player(call);
-        pushes.toFriends(
+        pushes.ofUpdate(
+                call,
                 Console.THREE_DS,
                 Pushes.Type.THREE_DS_COMMENT,
-                pid,
                 new NintendoNotificationEvent.General(0, 0, 0, comment));
         players.set(Console.THREE_DS, pid, "comment, comment_changed", comment, players.now());
     }

@@ -40,8 +40,8 @@ public final class WiiU {
             return new NnaInfo(new PrincipalBasicInfo(pid, "", MiiV2.NONE, 0), 0, 0);
         }
 
-        NnaInfo with(long pid, MiiV2 mii) {
-            return new NnaInfo(new PrincipalBasicInfo(pid, basic.name, mii, basic.unknown), country, subregion);
+        NnaInfo with(long pid, String name, MiiV2 mii) {
+            return new NnaInfo(new PrincipalBasicInfo(pid, name, mii, basic.unknown), country, subregion);
         }
     }
 

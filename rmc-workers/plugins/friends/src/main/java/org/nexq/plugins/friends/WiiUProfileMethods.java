@@ -21,11 +21,12 @@ record WiiUProfileMethods(PlayerTable players, Presences presences, Pushes pushe
     @Method(value = 1, holdsPushes = true)
     WiiU.AllInformation updateAndGetAllInformation(Call call, WiiU.NnaInfo info, WiiU.NintendoPresenceV2 presence) {
         Player player = players.get(Console.WII_U, Refusal.player(call));
+        String name = players.nameOf(player.pid(), info.basic().name());
         WiiU.AllInformation all = lists.all(player);
         if (!presences.has(call, presence)) {
             presences.set(call, player, presence);
         }
-        setInfo(player, info.with(player.pid(), info.basic().mii()));
+        setInfo(call, player, info.with(player.pid(), name, info.basic().mii()));
         return all;
     }
 
@@ -37,7 +38,10 @@ record WiiUProfileMethods(PlayerTable players, Presences presences, Pushes pushe
     @Method(14)
     DateTime updateMii(Call call, WiiU.MiiV2 mii) {
         Player player = players.get(Console.WII_U, Refusal.player(call));
-        setInfo(player, player.nnaInfo().with(player.pid(), mii));
+        setInfo(
+                call,
+                player,
+                player.nnaInfo().with(player.pid(), player.nnaInfo().basic().name(), mii));
         return players.now();
     }
 
@@ -45,10 +49,10 @@ record WiiUProfileMethods(PlayerTable players, Presences presences, Pushes pushe
     DateTime updateComment(Call call, WiiU.Comment comment) {
         long pid = Refusal.player(call);
         DateTime now = players.now();
-        pushes.toFriends(
+        pushes.ofUpdate(
+                call,
                 Console.WII_U,
                 Pushes.Type.WII_U_COMMENT,
-                pid,
                 new NintendoNotificationEvent.General(0, 0, now.bits(), comment.text()));
         players.set(Console.WII_U, pid, "comment, comment_changed", comment.text(), now);
         return now;
@@ -88,10 +92,10 @@ record WiiUProfileMethods(PlayerTable players, Presences presences, Pushes pushe
                 .toList();
     }
 
-    private void setInfo(Player player, WiiU.NnaInfo info) {
+    private void setInfo(Call call, Player player, WiiU.NnaInfo info) {
         byte[] encoded = FriendsSchema.encode(WiiU.NnaInfo.class, info);
         if (!Arrays.equals(encoded, player.mii())) {
-            pushes.toFriends(Console.WII_U, Pushes.Type.WII_U_MII, player.pid(), info);
+            pushes.ofUpdate(call, Console.WII_U, Pushes.Type.WII_U_MII, info);
             players.set(
                     Console.WII_U,
                     player.pid(),
