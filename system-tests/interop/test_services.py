@@ -51,6 +51,8 @@ async def test_ranking2(game):
             await put(first, 100)
         with refused("RendezVous::InvalidUniqueId"):
             await put(first, 1, await utility.UtilityClient(bob.client).acquire_nex_unique_id())
+        with refused("RendezVous::InvalidUniqueId"):
+            await put(first, 1, 12345)
         await second.put_common_data(make(ranking2.Ranking2CommonData, username="Bob", mii=b"M", binary_data=b"B"), 0)
 
         top = await page(first, 2, option_flags=1)
@@ -129,6 +131,8 @@ async def test_messaging(services):
         lobby = box(gid=(await Lobbies(ann).auto_match(23)).id)
         await Lobbies(bob).auto_match(23)
         assert (await sender.deliver_message(message(lobby, "all"))).participants == [ann.pid, bob.pid]
+        assert await reader.delete_all_messages(lobby) == 0
+        assert len(await reader.retrieve_all_messages_within_range(lobby, PAGE)) == 1
         assert [await each.get_number_of_messages(lobby) for each in (reader, stranger)] == [1, 0]
         with refused("RendezVous::NotParticipatedGathering"):
             await stranger.deliver_message(message(lobby, "spam"))
@@ -178,6 +182,13 @@ async def test_referee(game):
         for client in (first, second):
             await client.end_round_without_report(other)
         assert await second.get_not_summarized_round() == []
+
+        forced = [await first.start_round(param) for _ in range(20)]
+        with refused("RendezVous::LimitExceeded"):
+            await first.start_round(param)
+        await second.end_round_without_report(forced[0])
+        await first.end_round_without_report(forced[0])
+        await first.start_round(param)
 
         targets = [make(matchmaking.MatchmakeRefereeStatsTarget, pid=pid, category=3) for pid in (ann.pid, bob.pid)]
         stats = await third.get_stats_primary(targets[0])

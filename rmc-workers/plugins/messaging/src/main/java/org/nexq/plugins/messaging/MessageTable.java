@@ -29,6 +29,9 @@ record MessageTable(Context context) implements PlayerData {
             "mailbox_type, mailbox, sender, received, expires, parent_id, flags, subject, kind, body_text, body_data";
     private static final String SELECT = "SELECT id, " + COLUMNS + " FROM messaging_messages";
     private static final String IN_MAILBOX = " WHERE (mailbox, mailbox_type) = (?) AND expires > ?";
+    /** A gathering's mailbox has other readers too. */
+    private static final String DELETABLE = " AND (mailbox_type = " + UserMessage.Recipient.PLAYER + " OR sender = ?)";
+
     private static final int DELETIONS_PER_RUN = 5000;
 
     record Export(List<Message> sent, List<Message> received) {}
@@ -95,17 +98,31 @@ record MessageTable(Context context) implements PlayerData {
                 .list(Message.class);
     }
 
-    void delete(List<Message> messages) {
+    void delete(List<Message> messages, long reader) {
         if (!messages.isEmpty()) {
             context.sql()
                     .update(
-                            "DELETE FROM messaging_messages WHERE id IN (?)",
-                            messages.stream().map(Message::id).toList());
+                            "DELETE FROM messaging_messages WHERE id IN (?)" + DELETABLE,
+                            messages.stream().map(Message::id).toList(),
+                            reader);
         }
     }
 
-    int clear(Mailbox mailbox) {
-        return context.sql().update("DELETE FROM messaging_messages" + IN_MAILBOX, key(mailbox), now());
+    int clear(Mailbox mailbox, long reader) {
+        return context.sql()
+                .update("DELETE FROM messaging_messages" + IN_MAILBOX + DELETABLE, key(mailbox), now(), reader);
+    }
+
+    /** Deletes a sender's oldest message among these mailboxes of gatherings, and returns whether there was one. */
+    boolean deleteOldest(long sender, List<Long> gatherings) {
+        return context.sql()
+                        .update(
+                                "DELETE FROM messaging_messages WHERE id = (SELECT min(id) FROM messaging_messages WHERE sender = ? AND mailbox_type = ? AND mailbox IN (?) AND expires > ?)",
+                                sender,
+                                UserMessage.Recipient.GATHERING,
+                                gatherings,
+                                now())
+                > 0;
     }
 
     void deleteExpired() {

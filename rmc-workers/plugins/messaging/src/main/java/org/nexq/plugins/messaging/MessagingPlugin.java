@@ -17,6 +17,9 @@ public final class MessagingPlugin implements Plugin {
             if (maxSent < 1 || maxSentToOne < 1) {
                 throw new IllegalArgumentException("max-sent and max-sent-to-one must be at least 1");
             }
+            if (maxLifetime.toSeconds() < 1) {
+                throw new IllegalArgumentException("max-lifetime must be at least 1s");
+            }
         }
     }
 

@@ -27,7 +27,7 @@ record Reading(MessageTable messages) {
 
     @Method(4)
     List<AnyData> retrieveAllMessagesWithinRange(Call call, MessageRecipient recipient, ResultRange range) {
-        return retrieve(page(call, recipient, range), false);
+        return retrieve(call, page(call, recipient, range), false);
     }
 
     @Method(5)
@@ -37,6 +37,7 @@ record Reading(MessageTable messages) {
             @Max(MessageTable.MAX_PAGE) List<@U32 Long> ids,
             boolean leaveOnServer) {
         return retrieve(
+                call,
                 open(call, recipient)
                         .map(mailbox -> messages.find(mailbox, ids))
                         .orElse(List.of()),
@@ -51,7 +52,9 @@ record Reading(MessageTable messages) {
     @Method(7)
     @U32
     long deleteAllMessages(Call call, MessageRecipient recipient) {
-        return open(call, recipient).map(messages::clear).orElse(0);
+        return open(call, recipient)
+                .map(mailbox -> messages.clear(mailbox, call.caller().pid()))
+                .orElse(0);
     }
 
     private List<Message> page(Call call, MessageRecipient recipient, ResultRange range) {
@@ -60,9 +63,9 @@ record Reading(MessageTable messages) {
                 .orElse(List.of());
     }
 
-    private List<AnyData> retrieve(List<Message> found, boolean leaveOnServer) {
+    private List<AnyData> retrieve(Call call, List<Message> found, boolean leaveOnServer) {
         if (!leaveOnServer) {
-            messages.delete(found);
+            messages.delete(found, call.caller().pid());
         }
         return found.stream().map(Message::whole).toList();
     }

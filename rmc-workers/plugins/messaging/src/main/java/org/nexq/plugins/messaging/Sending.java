@@ -96,12 +96,28 @@ final class Sending {
     }
 
     private void requireRoom(Call call, List<Mailbox> mailboxes) {
-        call.sql().lock("messaging:" + call.caller().pid());
-        Map<Mailbox, Long> sent = messages.countSent(call.caller().pid());
-        if (sent.values().stream().mapToLong(count -> count).sum() + mailboxes.size() > settings.maxSent()
-                || mailboxes.stream().anyMatch(mailbox -> sent.getOrDefault(mailbox, 0L) >= settings.maxSentToOne())) {
-            throw new NexException(
-                    ResultCode.RENDEZVOUS_LIMIT_EXCEEDED, "too many of the sender's messages are unread");
+        long pid = call.caller().pid();
+        call.sql().lock("messaging:" + pid);
+        while (true) {
+            Map<Mailbox, Long> sent = messages.countSent(pid);
+            List<Mailbox> full = mailboxes.stream()
+                    .filter(mailbox -> sent.getOrDefault(mailbox, 0L) >= settings.maxSentToOne())
+                    .toList();
+            if (full.isEmpty()
+                    && sent.values().stream().mapToLong(count -> count).sum() + mailboxes.size()
+                            <= settings.maxSent()) {
+                return;
+            }
+            // No reader deletes what was sent to a gathering, and that gathering may be gone.
+            List<Long> gatherings = (full.isEmpty() ? sent.keySet() : full)
+                    .stream()
+                            .filter(mailbox -> mailbox.type() == UserMessage.Recipient.GATHERING)
+                            .map(Mailbox::id)
+                            .toList();
+            if (!messages.deleteOldest(pid, gatherings)) {
+                throw new NexException(
+                        ResultCode.RENDEZVOUS_LIMIT_EXCEEDED, "too many of the sender's messages are unread");
+            }
         }
     }
 }

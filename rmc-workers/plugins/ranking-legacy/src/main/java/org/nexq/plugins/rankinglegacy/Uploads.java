@@ -1,6 +1,7 @@
 package org.nexq.plugins.rankinglegacy;
 
 import java.util.List;
+import java.util.Optional;
 import org.nexq.api.Call;
 import org.nexq.api.Context;
 import org.nexq.api.Endpoint;
@@ -29,9 +30,12 @@ record Uploads(Context context, int maxScores) {
 
     /** Returns the owner of a unique id that this server has issued, and otherwise the caller. */
     static long ownerOf(Context context, Call call, long uniqueId) {
+        return issuedTo(context, uniqueId).orElse(call.caller().pid());
+    }
+
+    private static Optional<Long> issuedTo(Context context, long uniqueId) {
         return context.hook(UniqueIds.class)
-                .map(hook -> hook.ownersOf(List.of(uniqueId)).get(uniqueId))
-                .orElse(call.caller().pid());
+                .map(hook -> hook.ownersOf(List.of(uniqueId)).get(uniqueId));
     }
 
     @Method(1)
@@ -45,6 +49,7 @@ record Uploads(Context context, int maxScores) {
         if (scores.stream().anyMatch(score -> score.values().size() != Score.VALUES)) {
             throw new NexException(ResultCode.RANKING_INVALID_ARGUMENT, "a score has two values");
         }
+        boolean foreign = uniqueId != 0 && issuedTo(context, uniqueId).isEmpty();
         long pid = claim(call, uniqueId);
         Sql sql = call.sql();
         Score.lockCategories(sql, scores.stream().map(ScoreData::category));
@@ -53,6 +58,10 @@ record Uploads(Context context, int maxScores) {
                     .list(Score.class);
             List<Score> old =
                     own.stream().filter(score -> score.uniqueId() == uniqueId).toList();
+            if (old.isEmpty() && !own.isEmpty() && foreign) {
+                throw new NexException(
+                        ResultCode.RANKING_PERMISSION_DENIED, "a second unique id must be one that this server issued");
+            }
             requireWithin(own.size() - old.size() + 1L, MAX_PER_CATEGORY, "scores in one category");
             Score.remove(sql, old);
             sql.query(

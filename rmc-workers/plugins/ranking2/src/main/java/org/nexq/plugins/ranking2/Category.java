@@ -61,6 +61,12 @@ record Category(
                 reset == Reset.MONTHLY ? DAYS_OF_EVERY_MONTH : 6);
         require("reset-hour", resetHour, 0, 23);
         require("past-seasons", pastSeasons, 0, 255);
+        if (!resetMonths.isEmpty()
+                && resetMonths.size() < Month.values().length
+                && reset != Reset.MONTHLY
+                && reset != Reset.FIRST_WEEKDAY) {
+            throw new IllegalArgumentException("reset-months needs the reset monthly or first-weekday");
+        }
         resetMonths = resetMonths.isEmpty() ? EnumSet.allOf(Month.class) : EnumSet.copyOf(resetMonths);
     }
 

@@ -21,6 +21,7 @@ record Ranking2Settings(
     }
 
     Ranking2Settings {
+        categories.keySet().forEach(id -> Category.require("a category", id, 0, Category.MAX_SCORE));
         Category.require("max-scores", maxScores, 1, Integer.MAX_VALUE);
         Category.require("max-scores-per-category", maxScoresPerCategory, 1, MAX_UNIQUE_IDS);
     }

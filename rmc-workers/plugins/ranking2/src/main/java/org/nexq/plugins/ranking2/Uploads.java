@@ -2,6 +2,7 @@ package org.nexq.plugins.ranking2;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.nexq.api.Call;
 import org.nexq.api.Context;
 import org.nexq.api.Endpoint;
@@ -35,13 +36,13 @@ record Uploads(Context context, Ranking2Settings settings, Seasons seasons) {
 
     /** Returns whom a request means: the player that it names, or else the unique id's owner, or else the caller. */
     static long subject(Context context, Call call, long pid, long uniqueId) {
-        if (pid != 0) {
-            return pid;
-        }
+        return pid != 0 ? pid : ownerOf(context, uniqueId).orElse(call.caller().pid());
+    }
+
+    private static Optional<Long> ownerOf(Context context, long uniqueId) {
         return context.hook(UniqueIds.class)
                 .filter(hook -> uniqueId != 0)
-                .map(hook -> hook.ownersOf(List.of(uniqueId)).get(uniqueId))
-                .orElse(call.caller().pid());
+                .map(hook -> hook.ownersOf(List.of(uniqueId)).get(uniqueId));
     }
 
     @Method(1)
@@ -56,12 +57,13 @@ record Uploads(Context context, Ranking2Settings settings, Seasons seasons) {
                         ResultCode.named("Ranking2::InvalidScore"), "the score is out of the category's range");
             }
         }
+        boolean foreign = uniqueId != 0 && ownerOf(context, uniqueId).isEmpty();
         long pid = claim(call, uniqueId);
         boolean more = false;
         for (ScoreData data : scores.stream()
                 .sorted(Comparator.comparingLong(ScoreData::category))
                 .toList()) {
-            more |= put(call.sql(), pid, uniqueId, data);
+            more |= put(call.sql(), pid, uniqueId, foreign, data);
         }
         if (more) {
             requireWithin(
@@ -115,12 +117,15 @@ record Uploads(Context context, Ranking2Settings settings, Seasons seasons) {
     }
 
     /** Returns whether the player has one more score than before. */
-    private boolean put(Sql sql, long pid, long uniqueId, ScoreData data) {
+    private boolean put(Sql sql, long pid, long uniqueId, boolean foreign, ScoreData data) {
         Season season = seasons.open(sql, data.category());
         List<Score> own = season.scoresOf(sql, List.of(pid));
         List<Score> old =
                 own.stream().filter(score -> score.uniqueId() == uniqueId).toList();
-        if (old.isEmpty()) {
+        if (old.isEmpty() && !own.isEmpty() && foreign) {
+            throw new NexException(
+                    ResultCode.RENDEZVOUS_INVALID_UNIQUE_ID, "a second unique id must be one that this server issued");
+        } else if (old.isEmpty()) {
             requireWithin(own.size() + 1L, settings.maxScoresPerCategory(), "scores in one category");
         } else if (settings.category(data.category()).keep() == Category.Keep.BEST
                 && season.entry(old.get(0)).key()

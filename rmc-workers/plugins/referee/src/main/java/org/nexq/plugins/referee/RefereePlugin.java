@@ -54,8 +54,10 @@ public final class RefereePlugin implements Plugin {
         RoundTable rounds = new RoundTable(context, statistics);
         setup.migrations(Migration.of(1, """
         CREATE TABLE referee_rounds (
-            id ${id}, gid BIGINT NOT NULL, category BIGINT NOT NULL, decided BOOLEAN NOT NULL, due BIGINT NOT NULL);
+            id ${id}, starter BIGINT NOT NULL, gid BIGINT NOT NULL, category BIGINT NOT NULL,
+                    decided BOOLEAN NOT NULL, due BIGINT NOT NULL);
         CREATE INDEX referee_rounds_by_due ON referee_rounds (due);
+                CREATE INDEX referee_rounds_by_starter ON referee_rounds (starter, gid);
         CREATE TABLE referee_participants (
             round_id BIGINT NOT NULL REFERENCES referee_rounds ON DELETE CASCADE, pid BIGINT NOT NULL, place INTEGER NOT NULL,
             ended BOOLEAN NOT NULL, PRIMARY KEY (round_id, pid));

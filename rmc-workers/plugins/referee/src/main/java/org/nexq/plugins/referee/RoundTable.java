@@ -12,6 +12,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.nexq.api.Context;
 import org.nexq.api.store.Sql;
+import org.nexq.model.NexException;
+import org.nexq.model.ResultCode;
 
 /**
  * The stored rounds. One is decided when all its participants have ended it, or else after an hour, and is deleted an hour
@@ -21,6 +23,9 @@ record RoundTable(Context context, Statistics statistics) {
     private static final Duration TIME = Duration.ofHours(1);
     private static final int ROUNDS_PER_RUN = 500;
     private static final int MAX_LISTED = 100;
+
+    /** Of one starter in one gathering, so that nobody fills the list of a fellow player. */
+    private static final int MAX_OPEN = 20;
 
     /** Stands for the reporter of the results that were decided on. */
     private static final long REFEREE = 0;
@@ -35,10 +40,16 @@ record RoundTable(Context context, Statistics statistics) {
         }
     }
 
-    long add(long gid, long category, List<Long> pids) {
+    long add(long starter, long gid, long category, List<Long> pids) {
         Sql sql = context.sql();
+        if (sql.query("SELECT count(*) FROM referee_rounds WHERE starter = ? AND gid = ? AND NOT decided", starter, gid)
+                        .one(long.class)
+                >= MAX_OPEN) {
+            throw new NexException(ResultCode.RENDEZVOUS_LIMIT_EXCEEDED, "too many of the caller's rounds are open");
+        }
         long id = sql.query(
-                        "INSERT INTO referee_rounds (gid, category, decided, due) VALUES (?, ?, FALSE, ?) RETURNING id",
+                        "INSERT INTO referee_rounds (starter, gid, category, decided, due) VALUES (?, ?, ?, FALSE, ?) RETURNING id",
+                        starter,
                         gid,
                         category,
                         now().plus(TIME))
@@ -128,6 +139,7 @@ record RoundTable(Context context, Statistics statistics) {
                 pid,
                 pid);
         sql.update("DELETE FROM referee_participants WHERE pid = ?", pid);
+        sql.update("UPDATE referee_rounds SET starter = 0 WHERE starter = ?", pid);
     }
 
     /** A player who never ended the round gets no result, or others could begin rounds just to make them lose. */

@@ -35,7 +35,7 @@ record Rounds(Context context, RoundTable rounds, Push<Notifications> notificati
         }
         starts.acquire(call.caller());
         List<Long> pids = param.pids().stream().distinct().toList();
-        long id = rounds.add(param.gid(), param.category(), pids);
+        long id = rounds.add(call.caller().pid(), param.gid(), param.category(), pids);
         NotificationEvent event = new NotificationEvent(call.caller().pid(), STARTED, id, 0, "");
         pids.forEach(pid -> notifications.toPid(pid).processNotificationEvent(event));
         return id;
