@@ -98,6 +98,14 @@ async def test_what_cannot_be_read_is_explained_and_the_rest_is_shown(shared, mo
     assert result.stdout.count("Diagnostics.Echo") == 5
     assert "up to a packet that the capture lacks: 1." in result.stderr
 
+    moment, good = tap.records[large[10]]
+    forged = [*tap.records[: large[10]], (moment, good[:-1] + bytes([good[-1] ^ 1])), *tap.records[large[10] :]]
+    result = decode(save(tmp_path / "forged.pcap", forged), secret, "--json", "--reveal")
+    assert [call["result"] for call in calls_in(result)[-20:]] == [
+        call["parameters"]["data"] for call in calls_in(result)[-20:]
+    ]
+    assert "their signature is wrong: 1." in result.stderr
+
     (tmp_path / "notes.txt").write_text("This is no capture, though it is long enough to be one.")
     result = decode(tmp_path / "notes.txt", check=False)
     assert result.returncode == 2

@@ -10,7 +10,7 @@ import time
 
 import anyio
 import pytest
-from nintendo.nex import common, kerberos
+from nintendo.nex import common, kerberos, rmc
 
 from harness import Diagnostics, Server, assert_revoked, eventually, free_port, hpp, login, present, refused, ticket
 from harness.lobbies import QUICK_LOGINS
@@ -39,6 +39,8 @@ def games(tmp_path_factory, watched):
         "address": ("wiiu", {"listen.public-host": "127.0.0.1", "listen.public-port": free_port()}),
         "methods": ("wiiu", {"methods.deny": ["96:3"]}),
         "junk": ("wiiu", {}),
+        "stranger": ("wiiu", {}),
+        "arrival": ("wiiu", {}),
     }
     games = {name: server.add_game(name, *config) for name, config in configs.items()}
     games["key"].hpp_port = configs["key"][1]["listen.hpp-port"]
@@ -179,6 +181,40 @@ async def test_methods_that_nobody_serves_are_named_and_traced(games):
     assert [call["method"] for call in hidden] == ["110:1", "96:3", "199:7", "Diagnostics.Echo"]
     assert [call["parameters"]["hex"] for call in hidden] == [None, None, None, "beef"]
     assert [call["parameters"]["hex"] for call in shown] == ["cafe", "cafe", "cafe", "beef"]
+
+
+async def test_a_stranger_hides_no_finding_and_a_message_that_is_too_large_is_named(games):
+    server = games["stranger"]
+    async with login(server, 1000) as client:
+        with refused("Core::NotImplemented"):
+            await client.request(151, 1, b"")
+    async with rmc.connect(server.client_settings(), "127.0.0.1", server.auth_port) as stranger:
+        for method in range(1, 21):
+            with refused("Core::NotImplemented"):
+                await stranger.request(199, method, b"")
+            await anyio.sleep(0.11)
+    with contextlib.suppress(Exception), anyio.move_on_after(5):
+        async with rmc.connect(server.client_settings(), "127.0.0.1", server.auth_port) as stranger:
+            await stranger.request(10, 1, bytes(20000))
+
+    report = await doctor(games, "stranger")
+
+    assert "151:1, which nobody serves." in report
+    assert "199:20, which nobody serves before login." in report
+    assert "raise limits.login-message-size" in report
+
+
+async def test_a_login_that_never_arrives_is_not_hidden_by_another_players(games):
+    server = games["arrival"]
+    await ticket(server, 1001)
+    async with login(server, 1000):
+        pass
+
+    async def named():
+        await ticket(server, 1001)
+        return "never reached the secure server" in await doctor(games, "arrival")
+
+    await eventually(named)
 
 
 async def test_a_flood_of_junk_is_one_finding_and_players_go_on(games):

@@ -55,7 +55,7 @@ public final class CapturesTarget {
                 decoder.receive(datagram);
             }
         }
-        decoder.finish();
+        decoder.finish(true);
     }
 
     private static Packet packet(Input input) {

@@ -26,10 +26,14 @@ public record ClientFailure(
         NOT_RMC,
         /** The detail is the error. */
         LOGIN,
-        /** A client that got its ticket and never came to the secure server. */
+        /** A client that got its ticket and never came to the secure server. The detail is its pid, if that is known. */
         NO_ARRIVAL,
         /** The detail is the method's ids or name. */
         UNSERVED,
+        /** As {@link #UNSERVED}, on the authentication endpoint. */
+        UNSERVED_BEFORE_LOGIN,
+        /** A connection that was closed for the size of a message. The detail is the key of the limit. */
+        TOO_LARGE,
         /** The detail is the method's name, and where its parameters stopped fitting. */
         UNDECODABLE
     }

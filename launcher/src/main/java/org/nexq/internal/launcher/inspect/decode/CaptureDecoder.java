@@ -27,6 +27,8 @@ public final class CaptureDecoder {
         NO_KEY("Secure connections that were skipped for want of their login or password"),
         NO_HANDSHAKE("Packets that were skipped because the capture lacks the start of their connection"),
         GAP("Connections that were read only up to a packet that the capture lacks"),
+        BAD_SIGNATURE("Packets that were skipped because their signature is wrong"),
+        SHORTENED("Packets that the capture holds only in part; capture with tcpdump -s 0"),
         NOT_RMC("Messages that were not RMC, as happens when the config has the wrong encryption or compression");
 
         final String label;
@@ -97,12 +99,12 @@ public final class CaptureDecoder {
         }
     }
 
-    /** Reports the calls that are still open, and returns a sentence for each thing that could not be read. */
-    public List<String> finish() {
+    /** Reports the calls that are still open, and returns a sentence for each thing that could not be read. {@code whole} says whether the file was read to its end. */
+    public List<String> finish(boolean whole) {
         connections.values().forEach(this::finish);
         List<String> problems = new ArrayList<>(keys.problems());
         losses.forEach((loss, count) -> problems.add(loss.label + ": " + count + "."));
-        if (!foundAny) {
+        if (!foundAny && whole && !losses.containsKey(Loss.SHORTENED)) {
             problems.add(
                     "The capture has no start of a PRUDP connection over UDP. Begin to capture before the game goes online.");
         }

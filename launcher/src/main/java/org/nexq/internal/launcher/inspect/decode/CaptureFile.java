@@ -15,8 +15,9 @@ final class CaptureFile implements AutoCloseable {
     private static final int SECONDS = 0;
     private static final int MICROSECONDS = 8;
     private static final int CAPTURED_LENGTH = 16;
+    private static final int WIRE_LENGTH = 20;
 
-    record Frame(Instant time, byte[] bytes) {}
+    record Frame(Instant time, byte[] bytes, boolean shortened) {}
 
     private final Pointer capture;
     private final Memory header = new Memory(Native.POINTER_SIZE);
@@ -60,7 +61,10 @@ final class CaptureFile implements AutoCloseable {
         // The mask keeps a damaged time within what Instant holds.
         Instant time =
                 Instant.ofEpochSecond(fields.getLong(SECONDS) & 0xFFFF_FFFFL, 1000L * fields.getInt(MICROSECONDS));
-        return new Frame(time, data.getPointer(0).getByteArray(0, fields.getInt(CAPTURED_LENGTH)));
+        return new Frame(
+                time,
+                data.getPointer(0).getByteArray(0, fields.getInt(CAPTURED_LENGTH)),
+                fields.getInt(CAPTURED_LENGTH) < fields.getInt(WIRE_LENGTH));
     }
 
     long frames() {

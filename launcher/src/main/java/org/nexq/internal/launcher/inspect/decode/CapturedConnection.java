@@ -2,8 +2,10 @@ package org.nexq.internal.launcher.inspect.decode;
 
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.Endpoint;
 import org.nexq.internal.envelope.Peer;
@@ -21,6 +23,8 @@ final class CapturedConnection {
     private List<KnownGame> games;
 
     private byte[] serverSignature = Packet.NONE;
+    private byte[] clientSignature = Packet.NONE;
+    private final Set<Boolean> verifiedDirections = new HashSet<>();
     private @Nullable List<Object> connect;
     private int minorVersion;
     private SessionKeys.@Nullable Login login;
@@ -84,6 +88,8 @@ final class CapturedConnection {
         }
         finish();
         connect = identity;
+        clientSignature = packet.connectionSignature.clone();
+        verifiedDirections.clear();
         minorVersion = packet.minorVersion;
         login = games.stream()
                 .map(known -> capture.keys.find(
@@ -110,9 +116,26 @@ final class CapturedConnection {
             }
             streams = open(login == null ? identify(datagram.payload()) : login.game());
         }
+        if (isForged(datagram.payload(), fromClient)) {
+            capture.count(CaptureDecoder.Loss.BAD_SIGNATURE);
+            return;
+        }
         CapturedCalls calls = streams.calls;
         (fromClient ? streams.fromClient : streams.fromServer)
                 .receive(packet, message -> calls.onMessage(datagram.time(), message, fromClient));
+    }
+
+    /** A signature counts only once one has fitted in that direction, since the game or its rule may be a guess. */
+    private boolean isForged(byte[] datagram, boolean fromClient) {
+        if (packet.type != Packet.DATA || packet.payloadLength == 0 || packet.has(Packet.ACK | Packet.MULTI_ACK)) {
+            return false;
+        }
+        byte[] key = login == null ? Packet.NONE : login.sessionKey();
+        if (games.get(0).formatOf(datagram).verify(packet, key, fromClient ? serverSignature : clientSignature)) {
+            verifiedDirections.add(fromClient);
+            return false;
+        }
+        return verifiedDirections.contains(fromClient);
     }
 
     /** A version 0 SYN shows only the sum of the access key's bytes, and the first DATA packet the whole key. */

@@ -96,13 +96,15 @@ public final class DecodeCommand extends NexqCommand {
             Datagram datagram = Datagram.of(linkType, frame.time(), frame.bytes());
             if (datagram != null) {
                 decoder.receive(datagram);
+            } else if (frame.shortened()) {
+                decoder.count(CaptureDecoder.Loss.SHORTENED);
             }
             if (capture.frames() % FRAMES_PER_UPDATE == 0) {
                 progress.show(capture.position());
             }
         }
         progress.show(capture.position());
-        List<String> problems = decoder.finish();
+        List<String> problems = decoder.finish(capture.damage().isEmpty());
         return output.flush() ? problems : List.of();
     }
 

@@ -36,7 +36,12 @@ record Diagnosis(GameConfig config, AccessKeys keys, UnservedMethods unserved) {
                                 + ": quazal.");
             case LOGIN -> new Finding("A login was refused with " + detail + ".", adviseOnLogin(detail));
             case NO_ARRIVAL -> explainNoArrival();
-            case UNSERVED -> unserved.explain(config, detail);
+            case UNSERVED -> unserved.explain(config, detail, "which nobody serves");
+            case UNSERVED_BEFORE_LOGIN -> unserved.explain(config, detail, "which nobody serves before login");
+            case TOO_LARGE ->
+                new Finding(
+                        "A client was disconnected, since a message of its was too large.",
+                        "If the game needs that size, raise " + detail + ".");
             case UNDECODABLE ->
                 new Finding(
                         "A request does not fit its method: " + detail + ".",

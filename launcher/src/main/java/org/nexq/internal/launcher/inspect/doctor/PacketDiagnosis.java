@@ -21,6 +21,10 @@ record PacketDiagnosis(GameConfig config, AccessKeys keys, byte[] bytes, byte[] 
             "A client sends packets that fit no known dialect of PRUDP.",
             "Capture them with tcpdump, and compare them with docs/protocol.md.");
 
+    private static final Finding MOVED = new Finding(
+            "A packet does not fit its handshake. A router that changes a client's port causes this, and so does a replay.",
+            "The client must connect again.");
+
     Finding explain() {
         Dialect.Version version = dialect().version();
         if (version == Dialect.Version.LITE) {
@@ -34,12 +38,16 @@ record PacketDiagnosis(GameConfig config, AccessKeys keys, byte[] bytes, byte[] 
     }
 
     private Finding explainV1() {
-        if (new V1Format("").decode(bytes, 0, bytes.length, new Packet()) < 0) {
+        Packet packet = new Packet();
+        if (new V1Format("").decode(bytes, 0, bytes.length, packet) < 0) {
             return UNKNOWN;
         }
         Predicate<String> fits =
                 key -> verifies(new V1Format(key), signature) || verifies(new V1Format(key), Packet.NONE);
-        if (!fits.test(config.game().accessKey())) {
+        if (packet.type != Packet.SYN && !fits.test(config.game().accessKey())) {
+            // Its SYN was answered, so its key is right.
+            return MOVED;
+        } else if (!fits.test(config.game().accessKey())) {
             return dialect().version() == Dialect.Version.V0 ? both(otherVersion("1"), wrongKey(fits)) : wrongKey(fits);
         } else if (dialect().version() == Dialect.Version.V0) {
             return otherVersion("1");
@@ -111,7 +119,11 @@ record PacketDiagnosis(GameConfig config, AccessKeys keys, byte[] bytes, byte[] 
                 break;
             }
         }
-        return findings.stream().reduce(PacketDiagnosis::both).orElseGet(() -> AccessKeys.explain(config, Map.of()));
+        return findings.stream()
+                .reduce(PacketDiagnosis::both)
+                .orElseGet(() -> new Finding(
+                        "A packet's signature fits no known key. Either a client's key has the same sum as the config's, or a router has changed its port.",
+                        "If no client gets in, correct " + config.key("game.access-key") + "."));
     }
 
     private Finding otherVersion(String version) {

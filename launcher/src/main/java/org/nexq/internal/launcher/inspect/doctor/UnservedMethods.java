@@ -23,8 +23,8 @@ final class UnservedMethods {
     private final Map<String, Map<String, List<MethodSignature>>> stock = new HashMap<>();
 
     /** Takes the method's ids, or the name by which verbose RMC asked for it. */
-    Finding explain(GameConfig game, String method) {
-        String cause = "A client called " + method + ", which nobody serves.";
+    Finding explain(GameConfig game, String method, String remark) {
+        String cause = "A client called " + method + ", " + remark + ".";
         if (method.matches("\\d{1,5}:\\d{1,9}")) {
             int protocol = Integer.parseInt(method.substring(0, method.indexOf(':')));
             int id = Integer.parseInt(method.substring(method.indexOf(':') + 1));
@@ -55,7 +55,8 @@ final class UnservedMethods {
     }
 
     private static String writeOne(String method) {
-        return "'nexq trace --reveal --method " + method
+        // A client chooses the name, and the operator may paste this into a shell.
+        return "'nexq trace --reveal " + (method.matches("\\w[\\w.:]*") ? "--method " + method : "--error")
                 + "' shows its bytes, and 'nexq new-plugin' starts a plugin for it.";
     }
 

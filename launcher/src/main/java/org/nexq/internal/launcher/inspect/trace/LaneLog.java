@@ -81,7 +81,7 @@ final class LaneLog implements ExchangeLog, AutoCloseable {
                 if (!closed) {
                     break;
                 }
-                finish();
+                finish(true);
             }
         }
         return ended.peek();
@@ -93,8 +93,8 @@ final class LaneLog implements ExchangeLog, AutoCloseable {
     }
 
     /** Ends what the worker has started and not finished, and reads no further. */
-    void finish() {
-        boolean lost = requests.tail.laneClosed();
+    void finish(boolean serverRuns) {
+        boolean lost = !serverRuns || requests.tail.laneClosed();
         long endNs = lost ? lastRequestNs : System.nanoTime();
         for (Open task : open.values()) {
             if (task.timestampNs() >= completeFromNs && requests.tail.hasStarted(task.slot(), task.sequence())) {

@@ -73,7 +73,8 @@ final class TraceReader implements AutoCloseable {
 
     /** Reads no further. What {@link #next} still gives includes the handlers that are running. */
     void finish() {
-        lanes.values().forEach(LaneLog::finish);
+        boolean runs = serverRuns.getAsBoolean();
+        lanes.values().forEach(lane -> lane.finish(runs));
     }
 
     /** Whether history was deleted before it could be read, since the last time that this was asked. */

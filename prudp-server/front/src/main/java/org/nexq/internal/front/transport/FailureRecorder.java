@@ -24,11 +24,11 @@ import org.nexq.model.ResultCode;
 
 /** Notes what goes wrong for one game's clients: a sample for {@code nexq doctor}, and refused calls for {@code nexq trace}. */
 public final class FailureRecorder {
-    /** One account or address may add this many refused calls to the trace at once, and as many again in each period. */
+    /** One account or address may add this many refused calls to the trace at once, and as many KiB of long ones, and as many again in each period. */
     private static final int TRACED_CALLS = 200;
 
     private static final long TRACE_PERIOD_NS = TimeUnit.SECONDS.toNanos(20);
-    private static final int BYTES_PER_PERMIT = 1024;
+    private static final int KIB = 1024;
     private static final int MAX_DETAIL = 200;
     private static final int WITH_PARAM = 6;
 
@@ -58,14 +58,21 @@ public final class FailureRecorder {
                 }
             }
             default -> {
-                sample.onArrival(from);
+                sample.onArrival(from, "");
                 sample.add(ClientFailure.Kind.CONNECT, from, reason.name(), bytes, 0, 0, signature);
             }
         }
     }
 
     void onSecureConnection(Peer peer) {
-        sample.onArrival(Address.of(peer.address()));
+        sample.onArrival(Address.of(peer.address()), Integer.toUnsignedString((int) peer.pid()));
+    }
+
+    void onTooLarge(Peer peer) {
+        sample.add(
+                ClientFailure.Kind.TOO_LARGE,
+                peer.address(),
+                peer.endpoint() == Endpoint.SECURE ? "limits.message-size" : "limits.login-message-size");
     }
 
     void onMalformed(InetSocketAddress from) {
@@ -83,7 +90,12 @@ public final class FailureRecorder {
         if (hasResult && result.isError()) {
             sample.add(ClientFailure.Kind.LOGIN, addressOf(call), result.name());
         } else if (expectsArrivals) {
-            sample.add(ClientFailure.Kind.NO_ARRIVAL, addressOf(call), "");
+            // The pid follows the result, with its low half first.
+            boolean hasPid = hasResult && length >= 2 * Integer.BYTES;
+            sample.add(
+                    ClientFailure.Kind.NO_ARRIVAL,
+                    addressOf(call),
+                    hasPid ? Integer.toUnsignedString(LittleEndian.i32(body, offset + Integer.BYTES)) : "");
         }
     }
 
@@ -107,20 +119,22 @@ public final class FailureRecorder {
     void onUnrun(CallTask call, ResultCode error, String reason) {
         Peer peer = call.requester().peer();
         long nowNs = System.nanoTime();
-        boolean proven = peer.endpoint() == Endpoint.SECURE;
-        int permits = 1 + Math.min(call.bodyLength(), UnrunCallLog.MAX_BODY_BYTES) / BYTES_PER_PERMIT;
-        long holder = proven ? peer.pid() : Address.of(peer.address()).subscriber();
-        if (!traced.tryAcquire(
-                0,
-                new FrontQuery.Acquire(proven ? "pid" : "address", holder, permits, TRACED_CALLS, TRACE_PERIOD_NS),
-                nowNs)) {
-            return;
-        }
+
         String sentName = call.verbose() ? RmcMessage.plainName(call.protocolName(), call.methodName()) : "";
         if (error.equals(ResultCode.CORE_NOT_IMPLEMENTED)) {
             String ids = call.protocol() + ":" + Integer.toUnsignedString(call.method());
-            sample.add(ClientFailure.Kind.UNSERVED, peer.address(), call.verbose() ? shorten(sentName) : ids);
+            sample.add(
+                    peer.endpoint() == Endpoint.AUTH
+                            ? ClientFailure.Kind.UNSERVED_BEFORE_LOGIN
+                            : ClientFailure.Kind.UNSERVED,
+                    peer.address(),
+                    call.verbose() ? shorten(sentName) : ids);
         }
+        if (!mayTrace("calls", peer, 1, nowNs)) {
+            return;
+        }
+        int kibibytes = Math.min(call.bodyLength(), UnrunCallLog.MAX_BODY_BYTES) / KIB;
+        boolean whole = kibibytes == 0 || mayTrace("bytes", peer, kibibytes, nowNs);
         unrun.add(new UnrunCall(
                 Instant.now(),
                 nowNs - call.receivedNs(),
@@ -130,9 +144,19 @@ public final class FailureRecorder {
                 call.method(),
                 sentName,
                 call.bodyLength(),
-                call.body(UnrunCallLog.MAX_BODY_BYTES),
+                call.body(whole ? UnrunCallLog.MAX_BODY_BYTES : KIB),
                 error.code(),
                 reason));
+    }
+
+    private boolean mayTrace(String limit, Peer peer, int permits, long nowNs) {
+        boolean proven = peer.endpoint() == Endpoint.SECURE;
+        long holder = proven ? peer.pid() : Address.of(peer.address()).subscriber();
+        return traced.tryAcquire(
+                0,
+                new FrontQuery.Acquire(
+                        limit + (proven ? " of pid" : " of address"), holder, permits, TRACED_CALLS, TRACE_PERIOD_NS),
+                nowNs);
     }
 
     private static InetSocketAddress addressOf(CallTask call) {

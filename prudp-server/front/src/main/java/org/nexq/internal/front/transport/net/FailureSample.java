@@ -4,6 +4,8 @@ import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -28,12 +30,15 @@ public final class FailureSample {
     private static final long ARRIVAL_NS = TimeUnit.SECONDS.toNanos(2);
 
     private static final class Row {
+        /** Whose failure made the row. */
         long subscriber;
+
         String address = "";
         String detail = "";
         byte[] bytes = Packet.NONE;
         byte[] signature = Packet.NONE;
         long count;
+        long firstNs;
         long copiedNs;
         long lastNs;
     }
@@ -60,11 +65,7 @@ public final class FailureSample {
             int length,
             byte[] signature) {
         long nowNs = System.nanoTime();
-        // These kinds are about the server, so one row serves all the clients that meet it.
-        boolean shared = kind == ClientFailure.Kind.JUNK
-                || kind == ClientFailure.Kind.UNSERVED
-                || kind == ClientFailure.Kind.UNDECODABLE;
-        Row row = rowFor(kind, shared ? 0 : from.subscriber(), detail, nowNs);
+        Row row = rowFor(kind, from.subscriber(), detail, nowNs);
         if (row == null) {
             return;
         }
@@ -77,11 +78,12 @@ public final class FailureSample {
         row.lastNs = nowNs;
     }
 
-    /** A client from this address has come to the secure server, whether or not it was let in. */
-    public synchronized void onArrival(Address from) {
+    /** A client has come to the secure server, whether or not it was let in. Its pid is empty if that is unknown. */
+    public synchronized void onArrival(Address from, String pid) {
         List<Row> expected = rows.get(ClientFailure.Kind.NO_ARRIVAL);
         if (expected != null) {
-            expected.removeIf(row -> row.subscriber == from.subscriber());
+            expected.removeIf(row -> row.subscriber == from.subscriber()
+                    && (pid.isEmpty() || row.detail.isEmpty() || row.detail.equals(pid)));
         }
     }
 
@@ -90,7 +92,7 @@ public final class FailureSample {
         List<ClientFailure> failures = new ArrayList<>();
         rows.forEach((kind, ofKind) -> ofKind.stream()
                 .filter(row -> nowNs - row.lastNs < KEPT_NS)
-                .filter(row -> kind != ClientFailure.Kind.NO_ARRIVAL || nowNs - row.lastNs >= ARRIVAL_NS)
+                .filter(row -> kind != ClientFailure.Kind.NO_ARRIVAL || nowNs - row.firstNs >= ARRIVAL_NS)
                 .forEach(row -> failures.add(new ClientFailure(
                         game,
                         kind,
@@ -105,24 +107,32 @@ public final class FailureSample {
 
     private @Nullable Row rowFor(ClientFailure.Kind kind, long subscriber, String detail, long nowNs) {
         List<Row> ofKind = rows.computeIfAbsent(kind, none -> new ArrayList<>());
-        int oldest = 0;
+        // These kinds are about the server, so one row serves all the clients that meet it.
+        boolean shared = switch (kind) {
+            case JUNK, UNSERVED, UNSERVED_BEFORE_LOGIN, UNDECODABLE -> true;
+            default -> false;
+        };
         for (int i = 0; i < ofKind.size(); i++) {
             Row row = ofKind.get(i);
-            if (row.subscriber == subscriber && row.detail.equals(detail)) {
+            if ((shared || row.subscriber == subscriber) && row.detail.equals(detail)) {
                 return row;
             }
-            oldest = row.lastNs - ofKind.get(oldest).lastNs < 0 ? i : oldest;
         }
         if (ofKind.size() == ROWS_PER_KIND) {
             if (nowNs - replacedNs[kind.ordinal()] < REUSE_NS) {
                 return null;
             }
-            ofKind.remove(oldest);
+            // A sender who has rows gives one of those up, so that nobody can push the others' out.
+            List<Row> own =
+                    ofKind.stream().filter(row -> row.subscriber == subscriber).toList();
+            ofKind.remove(
+                    Collections.min(own.isEmpty() ? ofKind : own, Comparator.comparingLong(row -> row.lastNs - nowNs)));
         }
         replacedNs[kind.ordinal()] = nowNs;
         Row row = new Row();
         row.subscriber = subscriber;
         row.detail = detail;
+        row.firstNs = nowNs;
         ofKind.add(row);
         return row;
     }

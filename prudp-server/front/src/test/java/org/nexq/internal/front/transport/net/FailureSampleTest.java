@@ -43,4 +43,19 @@ class FailureSampleTest {
                 .isEqualTo(200_000L);
         assertThat(failures).extracting(ClientFailure::detail).contains("Core::AccessDenied");
     }
+
+    @Test
+    void aSenderWithManyFailuresReplacesItsOwnRows() {
+        FailureSample sample = new FailureSample("");
+        sample.add(ClientFailure.Kind.UNSERVED, new InetSocketAddress(InetAddress.getLoopbackAddress(), 1), "151:1");
+        Address flooder = new Address().setIpv4(1, 1);
+
+        for (int method = 0;
+                sample.list().stream().noneMatch(each -> each.detail().matches("199:\\d{3,}"));
+                method++) {
+            sample.add(ClientFailure.Kind.UNSERVED, flooder, "199:" + method, new byte[0], 0, 0, new byte[0]);
+        }
+
+        assertThat(sample.list()).hasSize(16).extracting(ClientFailure::detail).contains("151:1");
+    }
 }
