@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import rows
-from servers import FLOOR, FLOOR_CLASSES, ROOT, BenchError, Server, nexq_command, started
+from servers import FLOOR, FLOOR_CLASSES, ROOT, BenchError, Server, nexq_command, started, started_with_postgres
 
 OWN = "NexQ"
 IN_NAMESPACE = "NEXQ_BENCH_IN_NAMESPACE"
@@ -35,7 +35,7 @@ class Contender:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     add = parser.add_argument
-    add("rows", nargs="*", metavar="ROW", help=f"what to measure (default: all): {', '.join(rows.FOR_NEXQ)}")
+    add("rows", nargs="*", metavar="ROW", help=f"what to measure (default: all): {', '.join(rows.ALL)}")
     add("--rounds", type=int, default=3, help="of NexQ and of each --start and --running peer (default: 3)")
     add("--with", dest="built_in", default="floor,nintendoclients", help="built-in peers, or none (default: both)")
     add(
@@ -44,6 +44,7 @@ def parse_options() -> argparse.Namespace:
         default=[],
         metavar="NAME=COMMAND",
         help="a peer to start for each round, which listens on {port} and prints 'ready';"
+        " with {database} in its command it is a peer for matchmaking;"
         " the whole run then has a network namespace to itself",
     )
     add("--running", action="append", default=[], metavar="NAME=PORT:PID", help="a peer that runs on loopback already")
@@ -51,7 +52,7 @@ def parse_options() -> argparse.Namespace:
     add("--client-scale", type=float, default=1, help="multiplies the clients of idle and crowd")
     options = parser.parse_args()
     options.built_in = set(options.built_in.split(",")) - {"none"}
-    if unknown := (set(options.rows) - set(rows.FOR_NEXQ)) | (options.built_in - {"floor", "nintendoclients"}):
+    if unknown := (set(options.rows) - set(rows.ALL)) | (options.built_in - {"floor", "nintendoclients"}):
         parser.error(f"there is no row or built-in peer named {', '.join(sorted(unknown))}")
     if min(options.rounds, options.time_scale, options.client_scale) <= 0:
         parser.error("--rounds and the scales must be above zero")
@@ -71,6 +72,8 @@ def peer_to_start(text: str, rounds: int) -> Contender:
         raise ValueError(f"--start takes NAME=COMMAND with {{port}} in the command, not {text!r}")
     # The peer runs in a directory of its own.
     words = [os.path.abspath(word) if os.path.isfile(word) else word for word in shlex.split(command)]
+    if "{database}" in command:
+        return Contender(name, rows.FOR_MATCHMAKING, lambda directory: started_with_postgres(words, directory), rounds)
     return Contender(name, rows.FOR_ANY, lambda directory: started(words, directory), rounds)
 
 
@@ -82,10 +85,15 @@ def running_peer(text: str, rounds: int) -> Contender:
     return Contender(name, rows.FOR_ANY, lambda directory: nullcontext(Server(int(port), int(pid), directory)), rounds)
 
 
+def open_matchmaking(directory: Path) -> AbstractContextManager[Server]:
+    command = nexq_command(directory, rows.MATCH_PLAYERS, "matchmaking")
+    return started_with_postgres([*command, "--set=store.url=jdbc:postgresql://{database}"], directory)
+
+
 def contenders(options: argparse.Namespace) -> list[Contender]:
     """The built-in peers only frame the comparison, so one round of them is enough."""
     own = Contender(OWN, rows.FOR_NEXQ, lambda directory: started(nexq_command(directory), directory), options.rounds)
-    everyone = [own, *options.peers]
+    everyone = [own, Contender(OWN, rows.FOR_MATCHMAKING, open_matchmaking, options.rounds), *options.peers]
     if "nintendoclients" in options.built_in:
         python = Path(os.environ.get("VIRTUAL_ENV", ROOT / ".venv"), "bin/python")
         echo = [str(python), str(Path(__file__).with_name("nintendoclients_echo.py")), "{port}"]
@@ -182,7 +190,7 @@ def main() -> int:
             except (BenchError, OSError) as error:
                 failures.append(f"round {round_number}, {contender.name}: {error}")
                 say(failures[-1])
-    print(render(table, [contender.name for contender in everyone]), *failures, sep="\n")
+    print(render(table, list(dict.fromkeys(contender.name for contender in everyone))), *failures, sep="\n")
     return 1 if failures else 0
 
 

@@ -13,6 +13,7 @@ from servers import DISTRIBUTION, ROOT, Report, Server, output_of, release, writ
 # The accounts that log in again and again, and those that log in once.
 REGULARS = range(10_000, 10_050)
 NEWCOMERS = range(20_000, 20_400)
+MATCH_PLAYERS = range(30_000, 31_032)
 CROWD_GENERATORS = 6
 BYTES_PER_UNIT = {"B": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30}
 
@@ -79,8 +80,17 @@ def round_trip(server: Server, scale: Scale) -> Figures:
 def tail(server: Server, scale: Scale) -> Figures:
     report = server.load("echo", "--connections=1000", "--rate=10000", *scale.times(6, 4))
     return {
+        "10,000 calls/s: p50, ms": report["latency_us"]["p50"] / 1000,
         "10,000 calls/s: p99, ms": report["latency_us"]["p99"] / 1000,
         "10,000 calls/s: CPU per call, µs": cpu_us_per_call(report),
+    }
+
+
+def light(server: Server, scale: Scale) -> Figures:
+    report = server.load("echo", "--connections=1000", "--rate=1000", *scale.times(6, 4))
+    return {
+        "1,000 calls/s: p99, ms": report["latency_us"]["p99"] / 1000,
+        "1,000 calls/s: CPU per call, µs": cpu_us_per_call(report),
     }
 
 
@@ -138,7 +148,19 @@ def logins(server: Server, scale: Scale) -> Figures:
     server.control("reload")
     cached = server.load("login", "--set=accounts=regulars.yaml", "--connections=32", *scale.times(20, 5))
     cold = server.load("login", "--set=accounts=newcomers.yaml", "--connections=32", "--once")
-    return {"Logins/s, key cached": cached["calls_per_second"], "Logins/s, first of each": cold["calls_per_second"]}
+    server.control("reload")
+    back = server.load("login", "--set=accounts=accounts.yaml", "--connections=32", *scale.times(0, 5))
+    return {
+        "Logins/s, key cached": cached["calls_per_second"],
+        "Logins/s, first of each": cold["calls_per_second"],
+        "Logins/s, returning just after a reload": back["calls_per_second"],
+    }
+
+
+def match(server: Server, scale: Scale) -> Figures:
+    write_accounts(server.directory / "players.yaml", MATCH_PLAYERS)
+    report = server.load("match", "--set=accounts=players.yaml", "--connections=32", *scale.times(25, 10))
+    return {"Auto-match and leave, PostgreSQL: pairs/s": report["calls_per_second"]}
 
 
 def scaling(server: Server, scale: Scale) -> Figures:
@@ -179,6 +201,7 @@ FOR_ANY: dict[str, Row] = {
     "blocking": blocking,
     "round-trip": round_trip,
     "tail": tail,
+    "light": light,
     "large": large,
 }
 FOR_NEXQ: dict[str, Row] = FOR_ANY | {
@@ -188,7 +211,10 @@ FOR_NEXQ: dict[str, Row] = FOR_ANY | {
     "scaling": scaling,
     "lane": lane,
 }
-IN_EVERY_ROUND = FOR_ANY.keys() - {"idle"}
+# Its server has a database to itself.
+FOR_MATCHMAKING: dict[str, Row] = {"match": match}
+ALL = FOR_NEXQ | FOR_MATCHMAKING
+IN_EVERY_ROUND = (FOR_ANY | FOR_MATCHMAKING).keys() - {"idle"}
 # It does not hold a thousand busy connections.
 FOR_NINTENDOCLIENTS: dict[str, Row] = {name: FOR_ANY[name] for name in ("footprint", "round-trip", "large")}
 FOR_FLOOR: dict[str, Row] = {name: FOR_ANY[name] for name in ("echo", "round-trip", "tail")}

@@ -1,6 +1,8 @@
 """The servers that the benchmark measures, and `nexq bench` as their load."""
 
 import json
+import os
+import shutil
 import socket
 import subprocess
 import time
@@ -106,18 +108,46 @@ def started(command: list[str], directory: Path, generator: tuple[str, ...] = Se
         yield Server(port, process.pid, directory, time.monotonic() - begin, generator)
 
 
+@contextmanager
+def postgres(directory: Path) -> Iterator[str]:
+    """Runs a new PostgreSQL at its default settings, and gives its address as HOST:PORT/DATABASE?user=NAME."""
+    initdb = shutil.which("initdb") or max(map(str, Path("/usr/lib/postgresql").glob("*/bin/initdb")), default=None)
+    if initdb is None:
+        raise BenchError("The row needs PostgreSQL's initdb.")
+    # It refuses to run as root, which everybody is in the benchmark's namespace.
+    as_user = ["unshare", "--map-user=1000", "--map-group=1000"] if os.geteuid() == 0 else []
+    output_of([*as_user, initdb, "--username=nexq", "--auth=trust", "postgres"], directory)
+    port, programs = free_port(socket.SOCK_STREAM), Path(initdb).resolve().parent
+    control = [*as_user, str(programs / "pg_ctl"), "--pgdata=postgres", "--log=postgres.log"]
+    output_of([*control, "start", "-o", f"-p {port} -h 127.0.0.1 -k ''"], directory)
+    try:
+        yield f"127.0.0.1:{port}/postgres?user=nexq"
+    finally:
+        output_of([*control, "stop", "--mode=immediate"], directory)
+
+
+@contextmanager
+def started_with_postgres(command: list[str], directory: Path) -> Iterator[Server]:
+    """As `started`, with the address of a database of its own in place of {database}."""
+    with (
+        postgres(directory) as database,
+        started([word.replace("{database}", database) for word in command], directory) as server,
+    ):
+        yield server
+
+
 def write_accounts(file: Path, pids: Iterable[int]) -> None:
     file.write_text("".join(f"- {{pid: {pid}, password: pw{pid}}}\n" for pid in pids))
 
 
-def nexq_command(directory: Path) -> list[str]:
+def nexq_command(directory: Path, pids: Iterable[int] = (1000,), plugin: str = "diagnostics") -> list[str]:
     """Writes the files of a NexQ server with default settings and two workers, and returns its command."""
-    write_accounts(directory / "accounts.yaml", [1000])
+    write_accounts(directory / "accounts.yaml", pids)
     return [
         NEXQ,
         "run",
         "--workers=2",
-        "--set=plugins=[auth, secure, diagnostics]",
+        f"--set=plugins=[auth, secure, {plugin}]",
         "--set=accounts=accounts.yaml",
         "--set=listen.auth-port={port}",
         f"--set=listen.secure-port={free_port(socket.SOCK_DGRAM)}",

@@ -73,6 +73,30 @@ async def one_on_each(nodes, people):
     return players
 
 
+async def test_game_modes_fill_side_by_side_on_all_nodes_and_no_lobby_fills_twice(nodes):
+    await settle(nodes, [0, 0, 0])
+    async with crowd() as people:
+        players = await one_on_each(nodes, people) + await people.add(nodes[0], 45)
+        modes = {who.pid: 50 + index % 3 for index, who in enumerate(players)}
+        matched = await at_once(players, lambda who: Lobbies(who).auto_match(modes[who.pid]))
+        counts = collections.defaultdict(list)
+        for lobby in matched:
+            counts[lobby.id].append(lobby.num_participants)
+        assert [sorted(each) for each in counts.values()] == [[1, 2, 3, 4]] * 12
+
+        async def wander(who):
+            """A player who changes modes while seated needs two partitions."""
+            moves = random.Random(who.pid)
+            for _ in range(5):
+                assert (await Lobbies(who).auto_match(50 + moves.randrange(3), flags=0x10)).num_participants <= 4
+
+        await at_once(players, wander)
+        lobbies = Lobbies(players[0])
+        for lobby in [lobby for mode in (50, 51, 52) for lobby in await lobbies.browse(mode)]:
+            seated = await lobbies.extension.get_simple_playing_session([who.pid for who in players], True)
+            assert lobby.num_participants == sum(seat.gid == lobby.id for seat in seated) <= 4
+
+
 async def test_players_of_three_nodes_share_a_lobby_and_probe_each_other(nodes):
     async with crowd() as people:
         host, *guests = players = await one_on_each(nodes, people)

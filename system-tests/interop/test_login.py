@@ -147,6 +147,23 @@ async def test_a_kick_revokes_earlier_tickets_and_the_player_can_log_in_again_at
             assert await Diagnostics(client).echo(b"in") == b"in"
 
 
+async def test_a_key_is_derived_once_through_a_reload_and_a_restart(start):
+    server = start()
+    derived = 'nexq_key_derivations_total{outcome="granted"}'
+    async with login(server, 1000):
+        assert server.metric(derived) == 1
+    await server.nexq("reload")
+    async with login(server, 1000):
+        assert server.metric(derived) == 1
+    server.stop()
+    server.start()
+    async with login(server, 1000):
+        assert server.metric(derived) == 0
+
+    key = kerberos.KeyDerivationOld(65000, 1024).derive_key(password(1000).encode(), 1000)
+    assert key not in (server.state / "keys/derived").read_bytes()
+
+
 async def test_a_removed_account_and_an_old_password_stay_out_after_a_reload_and_a_restart(start):
     server = start(hpp=True)
     removed, changed, kept = 1000, 1001, 1002

@@ -82,7 +82,8 @@ public record Registration(
             boolean oneWay,
             boolean nonBlocking,
             boolean holdsPushes,
-            @Nullable String serialGroup) {}
+            @Nullable String serialGroup,
+            boolean sharesGroup) {}
 
     /** A plugin's wish for one type of event. */
     public record Listener(

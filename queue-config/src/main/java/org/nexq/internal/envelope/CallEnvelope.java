@@ -14,6 +14,7 @@ public final class CallEnvelope {
     private static final int NO_PROOF = 0;
     private static final int TOKEN_DUE = 1;
     private static final int HPP_PROOF = 2;
+    private static final int SHARES_GROUP = 4;
 
     private final EnvelopeReader peerReader = new EnvelopeReader();
     private byte[] array = new byte[0];
@@ -30,6 +31,7 @@ public final class CallEnvelope {
     private Endpoint endpoint = Endpoint.AUTH;
     private int minorVersion;
     private @Nullable Proof proof;
+    private boolean sharesGroup;
     private int bodyOffset;
     private int bodyLength;
 
@@ -58,16 +60,18 @@ public final class CallEnvelope {
             int protocol,
             int method,
             byte[] encodedPeer,
-            @Nullable Proof proof) {
+            @Nullable Proof proof,
+            boolean sharesGroup) {
         out.reset().value(EnvelopeKind.CALL).integer(slot).number(sequence).number(Math.max(0, waitedNs));
         out.integer(game).integer(protocol).integer(method).bytes(encodedPeer);
+        int flags = sharesGroup ? SHARES_GROUP : 0;
         if (proof instanceof HppProof hpp) {
-            return out.integer(HPP_PROOF)
+            return out.integer(flags | HPP_PROOF)
                     .bytes(hpp.signature())
                     .bytes(hpp.signedHeader())
                     .text(hpp.token());
         }
-        return out.integer(proof == null ? NO_PROOF : TOKEN_DUE);
+        return out.integer(flags | (proof == null ? NO_PROOF : TOKEN_DUE));
     }
 
     /** Reads what follows the {@link EnvelopeKind}. */
@@ -81,7 +85,9 @@ public final class CallEnvelope {
         method = in.integer();
         peerLength = in.length();
         peerOffset = in.skip(peerLength);
-        proof = switch (in.upTo(HPP_PROOF)) {
+        int flags = in.upTo(SHARES_GROUP | HPP_PROOF);
+        sharesGroup = (flags & SHARES_GROUP) != 0;
+        proof = switch (flags & ~SHARES_GROUP) {
             case NO_PROOF -> null;
             case TOKEN_DUE -> new TokenDue();
             default -> new HppProof(in.bytes(), in.bytes(), in.text());
@@ -149,6 +155,11 @@ public final class CallEnvelope {
     /** Null if there is nothing to check. */
     public @Nullable Proof proof() {
         return proof;
+    }
+
+    /** Whether the front lets other calls of its serial group run beside it. */
+    public boolean sharesGroup() {
+        return sharesGroup;
     }
 
     public byte[] array() {

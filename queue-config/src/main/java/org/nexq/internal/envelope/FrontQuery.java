@@ -48,7 +48,7 @@ public sealed interface FrontQuery {
     @Tag(8)
     record BeginDerivation(int slot) implements FrontQuery {}
 
-    /** {@link QueryAnswer.Granted}: frees the core that {@link BeginDerivation} was granted. */
+    /** Has no answer. It ends what {@link BeginDerivation} was granted. */
     @Tag(9)
     record EndDerivation() implements FrontQuery {}
 
@@ -65,9 +65,13 @@ public sealed interface FrontQuery {
     @Tag(11)
     record LeaveGroup(@UpTo int slot) implements FrontQuery {}
 
-    /** {@link QueryAnswer.Granted}, once the call that has left its serial group has it again. */
+    /** {@link QueryAnswer.Granted}, once the call that has left its serial group has it again, {@code shared} or alone. */
     @Tag(12)
-    record EnterGroup(@UpTo int slot) implements FrontQuery {}
+    record EnterGroup(@UpTo int slot, boolean shared) implements FrontQuery {}
+
+    /** {@link QueryAnswer.Granted}, once a call that shares its serial group has this partition, until it leaves the group. */
+    @Tag(14)
+    record EnterPartition(@UpTo int slot, long key) implements FrontQuery {}
 
     /**
      * {@link QueryAnswer.Granted} or {@link QueryAnswer.Refused}: whether a player may have a ticket, or be served an

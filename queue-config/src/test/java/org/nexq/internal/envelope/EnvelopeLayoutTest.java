@@ -30,11 +30,11 @@ class EnvelopeLayoutTest {
     void callsAndResults() {
         assertThat(EnvelopeKind.FORMAT_VERSION).isEqualTo(2);
         is(
-                CallEnvelope.begin(out, 1, 300, 0, 0, 96, 2, PEER.encode(), null)
+                CallEnvelope.begin(out, 1, 300, 0, 0, 96, 2, PEER.encode(), null, false)
                         .bytes(new byte[] {9}),
                 "00 01 ac02 00 00 60 02 0b" + PEER_BYTES + "00 0109");
         is(
-                CallEnvelope.begin(out, 1, 2, 0, 0, 3, 4, new byte[0], new CallEnvelope.TokenDue()),
+                CallEnvelope.begin(out, 1, 2, 0, 0, 3, 4, new byte[0], new CallEnvelope.TokenDue(), false),
                 "00 01 02 00 00 03 04 00 01");
         is(
                 CallEnvelope.begin(
@@ -46,7 +46,8 @@ class EnvelopeLayoutTest {
                         3,
                         4,
                         new byte[0],
-                        new CallEnvelope.HppProof(new byte[] {5}, new byte[] {6}, "t")),
+                        new CallEnvelope.HppProof(new byte[] {5}, new byte[] {6}, "t"),
+                        false),
                 "00 01 02 00 00 03 04 00 02 0105 0106 0174");
         is(
                 ResultEnvelope.beginSuccess(out, 1, 2, 3, 4, List.of(new Effect.TokenShown(6)))
@@ -137,7 +138,8 @@ class EnvelopeLayoutTest {
         is(new FrontQuery.EndDerivation(), "09");
         is(new FrontQuery.BeginCommit(), "0a");
         is(new FrontQuery.LeaveGroup(1), "0b 01");
-        is(new FrontQuery.EnterGroup(1), "0c 01");
+        is(new FrontQuery.EnterGroup(1, true), "0c 01 01");
+        is(new FrontQuery.EnterPartition(1, 2), "0e 01 02");
         is(new QueryAnswer.Entries(List.of(ENTRY)), "00 01" + ENTRY_BYTES);
         is(new QueryAnswer.Address("h", 1), "02 0168 01");
         is(new QueryAnswer.Unavailable("w"), "03 0177");

@@ -104,7 +104,7 @@ class EnvelopesTest {
 
     @Test
     void aCallCarriesItsCallerAndBody() {
-        CallEnvelope.begin(out, 7, 8, 0, 0, 200, 9, PEER.encode(), null).bytes(new byte[] {1, 2, 3});
+        CallEnvelope.begin(out, 7, 8, 0, 0, 200, 9, PEER.encode(), null, false).bytes(new byte[] {1, 2, 3});
 
         CallEnvelope call = new CallEnvelope().read(afterKind(EnvelopeKind.CALL));
 

@@ -57,4 +57,16 @@ public interface Context {
      * It takes effect only if the handler does.
      */
     void announce(LobbyEvent.Kind kind, long lobbyId, long pid);
+
+    /**
+     * In a {@linkplain Protocol#partitioned partitioned} method, waits until no other call on any node works on this
+     * key. Call it before changing anything. If the call has entered another partition already, it starts over with its
+     * whole serial group to itself. In any other handler this does nothing.
+     *
+     * @return whether what the call has read so far may be out of date
+     */
+    boolean enterPartition(long key);
+
+    /** Has a {@linkplain Protocol#partitioned partitioned} method start over with its whole serial group, unless it has that. */
+    void enterAllPartitions();
 }

@@ -31,4 +31,11 @@ public @interface Protocol {
      * method must change nothing outside NexQ before it has asked its last hook.
      */
     boolean restartable() default false;
+
+    /**
+     * Whether its methods may run side by side within their serial group, while they work on different {@linkplain
+     * Context#enterPartition partitions} of it. The group's other handlers still run alone. It implies {@link
+     * #restartable}, and has an effect only on PostgreSQL, for a method that is neither wrapped nor intercepted.
+     */
+    boolean partitioned() default false;
 }

@@ -21,28 +21,45 @@ public final class Keys {
 
     /** Takes milliseconds where the derivation is iterated: cache the result, and keep it off event loops. */
     public static byte[] derive(Game game, long pid, String password) {
-        MessageDigest md5 = md5();
-        byte[] key = md5.digest(password.getBytes(StandardCharsets.UTF_8));
-        if (game.keyDerivation() == Game.KeyDerivation.SALTED) {
-            md5.update(key);
-            return md5.digest(new NexWriter(game.encoding()).u64(pid).toByteArray());
+        if (game.keyDerivation() != Game.KeyDerivation.SALTED) {
+            return iterated(password, roundsOf(pid));
         }
+        return salted(
+                iterated(password, 1), new NexWriter(game.encoding()).u64(pid).toByteArray());
+    }
+
+    static int roundsOf(long pid) {
+        return 65_000 + (int) (pid & 1023);
+    }
+
+    static byte[] iterated(String password, int rounds) {
+        byte[] key = md5().digest(password.getBytes(StandardCharsets.UTF_8));
+        iterate(key, rounds - 1);
+        return key;
+    }
+
+    /** Replaces the key with its digest, so many times. */
+    static void iterate(byte[] key, int rounds) {
+        MessageDigest md5 = md5();
         try {
-            for (long round = 1; round < 65_000 + (pid & 1023); round++) {
+            for (int round = 0; round < rounds; round++) {
                 md5.update(key);
                 md5.digest(key, 0, SIZE);
             }
         } catch (DigestException e) {
             throw new IllegalStateException(e);
         }
-        return key;
     }
 
     /** The key of one game's secure server. Every process and node that has the secret arrives at the same one. */
     public static byte[] serverKey(byte[] serverSecret, String game) {
         byte[] purpose = ("nexq kerberos server key 1" + (game.isEmpty() ? "" : " of " + game))
                 .getBytes(StandardCharsets.US_ASCII);
-        return Arrays.copyOf(hmac("HmacSHA256", serverSecret, purpose, 0, purpose.length), SIZE);
+        return Arrays.copyOf(hmacSha256(serverSecret, purpose), SIZE);
+    }
+
+    public static byte[] hmacSha256(byte[] key, byte[] data) {
+        return hmac("HmacSHA256", key, data, 0, data.length);
     }
 
     /** The signature of sealed data and of HPP requests. */
@@ -56,7 +73,7 @@ public final class Keys {
         return key;
     }
 
-    /** The key of one version 1 ticket. */
+    /** Also makes the key of one version 1 ticket. */
     static byte[] salted(byte[] key, byte[] salt) {
         MessageDigest md5 = md5();
         md5.update(key);

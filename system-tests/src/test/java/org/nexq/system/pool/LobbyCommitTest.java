@@ -38,7 +38,8 @@ class LobbyCommitTest {
             sql.execute("BEGIN IMMEDIATE");
             crowd.get(0).close();
             // The history may be waiting for the store too.
-server.awaitStatus("the close event runs", status -> status.workers().get(0).busyThreads() >= 1);
+            server.awaitStatus(
+                    "the close event runs", status -> status.workers().get(0).busyThreads() >= 1);
             Attempt hold = Attempt.send(crowd.get(2), Witness.QUICK_HOLD, 0);
             Waiting.until(
                     "the lane's thread is held", () -> !Run.of(server, hold).isEmpty());

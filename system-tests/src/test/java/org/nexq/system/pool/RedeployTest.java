@@ -151,8 +151,8 @@ class RedeployTest {
         assertThat(Processes.signal(supervisor, "STOP")).isTrue();
         try {
             // The front answers in order, so the supervisor's last question has its answer from before the signal.
-assertThat(server.workerPids()).contains(worker);
-assertThat(Processes.signal(worker, "TERM")).isTrue();
+            assertThat(server.workerPids()).contains(worker);
+            assertThat(Processes.signal(worker, "TERM")).isTrue();
             Processes.awaitGone(worker);
         } finally {
             Processes.signal(supervisor, "CONT");

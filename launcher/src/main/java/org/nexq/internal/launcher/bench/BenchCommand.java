@@ -21,6 +21,7 @@ import org.nexq.internal.launcher.options.Times;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.prudp.Address;
 import org.nexq.model.Game;
+import org.nexq.model.NexVersion;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
@@ -34,7 +35,7 @@ import picocli.CommandLine.TypeConversionException;
         name = "bench",
         description = {
             "Put load on a server, and measure it.",
-            "Except for login and method, the server may be any that answers the diagnostics protocol on its"
+            "Except for login, match and method, the server may be any that answers the diagnostics protocol on its"
                     + " authentication port. Every reply is verified; a wrong one or a dropped client makes the exit code 1."
         },
         footer = {"%nExamples:", "  nexq bench --connections 1000", "  nexq bench method Greeter.Greet Ada --rate 500"},
@@ -46,7 +47,7 @@ public class BenchCommand implements Callable<Integer> {
             index = "0",
             arity = "0..1",
             paramLabel = "WORKLOAD",
-            description = "echo (the default), echo-blocking, sleep, fill, idle, login or method.")
+            description = "echo (the default), echo-blocking, sleep, fill, idle, login, match or method.")
     Workload workload = Workload.ECHO;
 
     @Parameters(
@@ -69,6 +70,12 @@ public class BenchCommand implements Callable<Integer> {
 
     @Option(names = "--sleep", paramLabel = "TIME", converter = Times.class, description = "Of sleep (50ms).")
     Duration sleep = Duration.ofMillis(50);
+
+    @Option(
+            names = "--lobbies",
+            paramLabel = "N",
+            description = "Of match, each with a host beside the clients (1000).")
+    int lobbies = 1000;
 
     @Option(names = "--warm-up", paramLabel = "TIME", converter = Times.class, description = "Not measured (5s).")
     Duration warmUp = Duration.ofSeconds(5);
@@ -143,7 +150,9 @@ public class BenchCommand implements Callable<Integer> {
             report = run.measure(workload, connections, once ? Duration.ZERO : warmUp, time);
             (json ? List.of(report.json()) : report.lines()).forEach(out::println);
         }
-        if (workload != Workload.METHOD && report.problems().containsKey("Core::NotImplemented")) {
+        if (workload != Workload.METHOD
+                && workload != Workload.MATCH
+                && report.problems().containsKey("Core::NotImplemented")) {
             throw Failure.runtime("The server does not answer protocol 96; add diagnostics to its plugins.");
         } else if (!report.problems().isEmpty()) {
             throw Failure.runtime("Not every call went well: "
@@ -160,7 +169,7 @@ public class BenchCommand implements Callable<Integer> {
         require(lossPercent >= 0 && lossPercent < 100, "--loss must be at least 0 and below 100.");
         boolean plain = lossPercent == 0 && delay.isZero() && source == null;
         require(
-                plain || (workload != Workload.LOGIN && workload != Workload.METHOD),
+                plain || (workload != Workload.LOGIN && workload != Workload.MATCH && workload != Workload.METHOD),
                 workload + " takes none of --loss, --delay and --source.");
         require(workload != Workload.METHOD || !words.isEmpty(), "method needs a name; 'nexq call' lists them.");
         require(workload == Workload.METHOD || words.isEmpty(), workload + " takes no arguments.");
@@ -179,6 +188,16 @@ public class BenchCommand implements Callable<Integer> {
             return new PlayerLoad(
                     new PlayerLoad.Plan(connections, inFlight, rate, once ? accounts.size() : Long.MAX_VALUE),
                     new LoginAction(game, server.connector(), accounts));
+        }
+        if (workload == Workload.MATCH) {
+            List<AccountsFile.Entry> accounts = accounts(server);
+            require(
+                    lobbies > 0 && accounts.size() >= lobbies + connections,
+                    "match needs an account for each lobby and each client.");
+            require(game.nexVersion().equals(NexVersion.parse("3.5.0")), "match speaks NEX 3.5.0 only.");
+            return new PlayerLoad(
+                    new PlayerLoad.Plan(connections, inFlight, rate, Long.MAX_VALUE),
+                    new MatchAction(server.connector(), accounts.subList(0, lobbies + connections), lobbies));
         }
         boolean webSocket = server.isLite();
         var plan = new Generator.Plan(

@@ -10,6 +10,8 @@ enum Workload {
     FILL,
     IDLE,
     LOGIN,
+    /** Auto-match and leave. */
+    MATCH,
     /** Any method of the config's plugins. */
     METHOD;
 

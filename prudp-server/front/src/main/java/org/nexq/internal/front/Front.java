@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
@@ -42,6 +43,7 @@ import org.nexq.internal.front.control.WorkerConnections;
 import org.nexq.internal.front.transport.ClientTable;
 import org.nexq.internal.front.transport.FailureRecorder;
 import org.nexq.internal.front.transport.RequestReader;
+import org.nexq.internal.front.transport.TurnPacer;
 import org.nexq.internal.front.transport.net.FailureSample;
 import org.nexq.internal.front.transport.net.GameListeners;
 import org.nexq.internal.front.transport.net.LegacyTls;
@@ -69,6 +71,7 @@ public final class Front {
 
     private final Config config;
     private final LoopExecutor loop = new LoopExecutor();
+    private final TurnPacer pacer = new TurnPacer();
     private final RecentEvents recent = new RecentEvents();
     private final WorkerConnections workers = new WorkerConnections();
     private final List<HostedGame> games = new ArrayList<>();
@@ -136,7 +139,8 @@ public final class Front {
                     clients,
                     own,
                     cluster,
-                    new FailureRecorder(game, failures, unrun, node != null));
+                    new FailureRecorder(game, failures, unrun, node != null),
+                    pacer);
             GameListeners listeners =
                     Logging.about(game, () -> network.listen(game, state, secret, requests, requests::onHpp, failures));
             games.add(new HostedGame(game, own, cluster, clients, requests, listeners));
@@ -203,14 +207,15 @@ public final class Front {
      * carries many calls, which share its wake-ups and system calls.
      */
     private void turn(long latestNs) {
-        long deadlineNs = Math.min(Math.min(latestNs, network.nextDeadlineNs()), router.nextDeadlineNs());
-        deadlineNs = Math.min(deadlineNs, Math.min(history.nextDeadlineNs(), access.nextDeadlineNs()));
-        for (int i = 0; i < games.size(); i++) {
-            deadlineNs = Math.min(deadlineNs, games.get(i).cluster().nextDeadlineNs());
+        if (pacer.isPacing()) {
+            LockSupport.parkNanos(pacer.pauseNs(System.nanoTime()));
+            network.poll(0);
+        } else {
+            awaitWork(latestNs);
         }
-        long waitNs = deadlineNs - System.nanoTime();
-        network.poll(waitNs > 0 && router.isSettled() && workers.trySleep() ? waitNs : 0);
         long nowNs = System.nanoTime();
+        pacer.onTurn(nowNs);
+
         workers.awake();
         for (int i = 0; i < games.size(); i++) {
             handleClusterEvents(games.get(i));
@@ -223,6 +228,16 @@ public final class Front {
             games.get(i).cluster().finishTurn(ready, nowNs);
         }
         network.finishTurn(nowNs);
+    }
+
+    private void awaitWork(long latestNs) {
+        long deadlineNs = Math.min(Math.min(latestNs, network.nextDeadlineNs()), router.nextDeadlineNs());
+        deadlineNs = Math.min(deadlineNs, Math.min(history.nextDeadlineNs(), access.nextDeadlineNs()));
+        for (int i = 0; i < games.size(); i++) {
+            deadlineNs = Math.min(deadlineNs, games.get(i).cluster().nextDeadlineNs());
+        }
+        long waitNs = deadlineNs - System.nanoTime();
+        network.poll(waitNs > 0 && router.isSettled() && workers.trySleep() ? waitNs : 0);
     }
 
     private void handleClusterEvents(HostedGame game) {

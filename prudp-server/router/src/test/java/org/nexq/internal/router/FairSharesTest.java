@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,7 @@ import org.nexq.internal.envelope.FrontQuery;
 import org.nexq.internal.envelope.QueryAnswer;
 import org.nexq.internal.envelope.ToFront;
 import org.nexq.internal.envelope.ToWorker;
+import org.nexq.internal.kerberos.KeyDeriver;
 import org.nexq.internal.router.RouterRig.ScriptedWorker;
 import org.nexq.internal.router.calls.CallQueue;
 
@@ -216,21 +218,33 @@ class FairSharesTest {
     }
 
     @Test
-    void keysAreDerivedOnAllCoresButOneAndNotForClientsThatHaveGone() throws IOException {
-        int cores = RouterRig.CORES - 1;
-        ScriptedWorker worker = start(Duration.ZERO, 2 * (cores + 2));
+    void aWorkerDerivesSeveralKeysTogetherButNotForClientsThatHaveGone() throws IOException {
+        int batch = KeyDeriver.MAX_BATCH;
+        ScriptedWorker worker = start(Duration.ZERO, 2 * (batch + 2));
         List<Integer> logins =
-                IntStream.range(0, cores + 2).mapToObj(i -> logIn()).toList();
+                IntStream.range(0, batch + 2).mapToObj(i -> logIn()).toList();
         logins.forEach(login -> askToDerive(worker, login));
-        assertThat(worker.answers()).hasSize(cores).containsOnly(new QueryAnswer.Granted(true));
-        rig.hangUp(logins.get(cores));
+        assertThat(worker.answers()).hasSize(batch).containsOnly(new QueryAnswer.Granted(true));
+        rig.hangUp(logins.get(batch));
 
         worker.tell(new ToFront.Ask(0, 0, new FrontQuery.EndDerivation()));
 
         assertThat(worker.told)
                 .contains(
-                        new ToWorker.Answered(logins.get(cores), new QueryAnswer.Granted(false)),
-                        new ToWorker.Answered(logins.get(cores + 1), new QueryAnswer.Granted(true)));
+                        new ToWorker.Answered(logins.get(batch), new QueryAnswer.Granted(false)),
+                        new ToWorker.Answered(logins.get(batch + 1), new QueryAnswer.Granted(true)));
+    }
+
+    @Test
+    void keysAreDerivedOnAllCoresButOne() throws IOException {
+        List<ScriptedWorker> workers = new ArrayList<>(List.of(start(Duration.ZERO, 2)));
+        while (workers.size() < RouterRig.CORES) {
+            workers.add(rig.join(2));
+        }
+
+        workers.forEach(worker -> askToDerive(worker, logIn()));
+
+        assertThat(workers).extracting(worker -> worker.answers().size()).containsExactly(1, 1, 0);
     }
 
     @Test

@@ -58,6 +58,7 @@ final class RouterRig implements Clients, AutoCloseable {
     static final int GROUPED = 3;
     static final int ONE_WAY = 4;
     static final int HOLDS_PUSHES = 5;
+    static final int PARTITIONED = 6;
 
     /** A player who is always online, as the target of effects. */
     static final long BYSTANDER = 1;
@@ -145,6 +146,7 @@ final class RouterRig implements Clients, AutoCloseable {
                                 method(protocol, GROUPED),
                                 method(protocol, ONE_WAY),
                                 method(protocol, HOLDS_PUSHES),
+                                method(protocol, PARTITIONED),
                                 method(TICKET_GRANTING, BLOCKING)),
                         List.of(
                                 new Registration.Listener(pool, Event.Type.CONNECTED, null),
@@ -271,7 +273,8 @@ final class RouterRig implements Clients, AutoCloseable {
                 id == ONE_WAY,
                 id == NON_BLOCKING,
                 id == HOLDS_PUSHES,
-                id == GROUPED ? "g" : null);
+                id == GROUPED || id == PARTITIONED ? "g" : null,
+                id == PARTITIONED);
     }
 
     /** A call, named by the id that its caller's pid repeats, or an event. */

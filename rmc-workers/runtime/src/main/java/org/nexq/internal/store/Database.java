@@ -12,7 +12,7 @@ interface Database extends AutoCloseable {
     Lease read() throws SQLException, InterruptedException;
 
     /** Holds a name until the writing transaction on that connection ends. */
-    void lock(Connection connection, String name) throws SQLException;
+    void lock(Connection connection, String name, boolean shared) throws SQLException;
 
     /** Opens a connection without time limits, for migrations. */
     Connection connect() throws SQLException;

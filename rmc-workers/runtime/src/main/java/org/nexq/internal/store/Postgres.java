@@ -77,8 +77,11 @@ final class Postgres implements Database {
     }
 
     @Override
-    public void lock(Connection connection, String name) throws SQLException {
-        Statements.ask(connection, "SELECT true FROM pg_advisory_xact_lock(hashtextextended(?, 0))", name);
+    public void lock(Connection connection, String name, boolean shared) throws SQLException {
+        Statements.ask(
+                connection,
+                "SELECT true FROM pg_advisory_xact_lock" + (shared ? "_shared" : "") + "(hashtextextended(?, 0))",
+                name);
     }
 
     @Override

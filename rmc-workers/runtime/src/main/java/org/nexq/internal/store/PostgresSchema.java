@@ -58,8 +58,8 @@ final class PostgresSchema implements Database {
 
     /** Advisory locks belong to the whole database, so their names include the schema's. */
     @Override
-    public void lock(Connection connection, String name) throws SQLException {
-        server.lock(connection, qualified(name));
+    public void lock(Connection connection, String name, boolean shared) throws SQLException {
+        server.lock(connection, qualified(name), shared);
     }
 
     @Override

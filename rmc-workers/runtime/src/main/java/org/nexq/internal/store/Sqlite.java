@@ -132,7 +132,7 @@ final class Sqlite implements Database {
     }
 
     @Override
-    public void lock(Connection connection, String name) {
+    public void lock(Connection connection, String name, boolean shared) {
         // The one writer holds every name.
     }
 

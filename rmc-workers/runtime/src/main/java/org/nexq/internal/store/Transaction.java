@@ -67,9 +67,18 @@ public final class Transaction implements Sql, AutoCloseable {
 
     @Override
     public void lock(String name) {
+        lock(name, false);
+    }
+
+    /** As {@link #lock(String)}, but beside any others that share the name. */
+    public void lockShared(String name) {
+        lock(name, true);
+    }
+
+    private void lock(String name, boolean shared) {
         run(true, "lock " + name, statements -> {
             long waitFromNs = System.nanoTime();
-            store.database().lock(statements.connection(), name);
+            store.database().lock(statements.connection(), name, shared);
             leasedAtNs += System.nanoTime() - waitFromNs;
             return name;
         });

@@ -84,6 +84,7 @@ class ArgumentsTest {
                 false,
                 false,
                 false,
+                false,
                 source,
                 List.of(),
                 Codec.ofParameters(source, 0),

@@ -147,7 +147,7 @@ class TraceReaderTest {
             front.offer(call, call);
             send(
                     front,
-                    CallEnvelope.begin(new EnvelopeWriter(), call, call, 0, 0, 96, call, PEER, null)
+                    CallEnvelope.begin(new EnvelopeWriter(), call, call, 0, 0, 96, call, PEER, null, false)
                             .bytes(new byte[0]),
                     atMs);
         }

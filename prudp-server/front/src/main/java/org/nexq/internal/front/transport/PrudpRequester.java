@@ -18,6 +18,7 @@ final class PrudpRequester implements Requester {
     final Connection connection;
     final CallQueue queue;
     long calls;
+    int pacingWindow;
 
     private final byte[] encodedPeer;
     private final RmcWriter writer;

@@ -39,6 +39,7 @@ public final class RequestReader implements ConnectionListener {
     private final RmcWriter writer;
     private final LoginLimiter logins;
     private final FailureRecorder failures;
+    private final TurnPacer pacer;
     /** Each may have cost a request to the account server. */
     private final AddressRate badSignatures;
 
@@ -50,7 +51,9 @@ public final class RequestReader implements ConnectionListener {
             ClientTable clients,
             GameRouter router,
             Cluster cluster,
-            FailureRecorder failures) {
+            FailureRecorder failures,
+            TurnPacer pacer) {
+        this.pacer = pacer;
         this.failures = failures;
         this.clients = clients;
         this.router = router;
@@ -109,6 +112,7 @@ public final class RequestReader implements ConnectionListener {
         long nowNs = System.nanoTime();
         CallTask call = call(client, connection.substream());
         client.calls++;
+        client.pacingWindow = pacer.onCall(client.pacingWindow);
         if (!client.session.secure() && !logins.allow(message, client.peer().address(), nowNs)) {
             calls.refuse(call, client.queue, Refusal.LOGIN_RATE, nowNs);
         } else {
@@ -143,6 +147,9 @@ public final class RequestReader implements ConnectionListener {
         if (client != null) {
             clients.remove(client);
             router.disconnect(client.session, reasonFor(cause));
+            if (cause == CloseCause.MESSAGE_TOO_LARGE) {
+                failures.onTooLarge(client.peer());
+            }
         }
     }
 

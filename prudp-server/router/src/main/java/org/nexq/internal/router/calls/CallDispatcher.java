@@ -173,12 +173,22 @@ public final class CallDispatcher {
     }
 
     /** Runs the action, now or later, once a task that has left its serial group has it again. */
-    public void reenterGroup(WorkerTask task, Runnable onEntered) {
+    public void reenterGroup(WorkerTask task, boolean shared, Runnable onEntered) {
         SerialGroup group = task.target().group();
         if (group == null) {
             onEntered.run();
         } else {
-            scheduler.reenterGroup(group, task, onEntered);
+            scheduler.reenterGroup(group, task, shared, onEntered);
+        }
+    }
+
+    /** Runs the action, now or later, once a task that shares its serial group has a partition of it. */
+    public void enterPartition(WorkerTask task, long partition, Runnable onEntered) {
+        SerialGroup group = task.target().group();
+        if (group == null) {
+            onEntered.run();
+        } else {
+            group.enterPartition(task, partition, onEntered);
         }
     }
 

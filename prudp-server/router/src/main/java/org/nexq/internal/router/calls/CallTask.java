@@ -177,7 +177,8 @@ public final class CallTask extends WorkerTask {
                         served.protocol(),
                         served.method(),
                         requester().encodedPeer(),
-                        requester().proof())
+                        requester().proof(),
+                        sharesGroup)
                 .bytes(body, 0, length);
     }
 

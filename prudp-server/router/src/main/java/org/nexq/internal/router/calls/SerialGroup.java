@@ -1,52 +1,100 @@
 package org.nexq.internal.router.calls;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Lets one task at a time past, in order of arrival. */
+/**
+ * Lets tasks past in order of arrival: one at a time, or several that {@linkplain WorkerTask#sharesGroup share} the
+ * group. Each of those then waits for the partition that it needs.
+ */
 final class SerialGroup {
+    /** A task that waits for a partition holds a handler thread. */
+    private static final int MAX_SHARERS = 8;
+
+    private record Claim(WorkerTask task, long partition, Runnable onEntered) {}
+
     final ArrayDeque<WorkerTask> waiting = new ArrayDeque<>();
     private final Map<WorkerTask, Runnable> returning = new LinkedHashMap<>();
-    private @Nullable WorkerTask holder;
+    private final List<WorkerTask> holders = new ArrayList<>();
 
-    /** Takes the group for a task if it is free. */
+    /** In order of arrival, so the first claim to each partition has it. */
+    private final List<Claim> claims = new ArrayList<>();
+
+    /** Takes the group for a task if there is room, and nobody has waited longer. */
     boolean tryEnter(WorkerTask task) {
-        if (holder == null) {
-            holder = task;
+        if (waiting.isEmpty() && returning.isEmpty() && hasRoomFor(task)) {
+            holders.add(task);
         }
-        return holder == task;
+        return holders.contains(task);
     }
 
-    @Nullable
-    WorkerTask holder() {
-        return holder;
+    List<WorkerTask> holders() {
+        return List.copyOf(holders);
     }
 
-    /** Gives the group back to a running task that has left it, ahead of those that wait. */
+    /** Has a running task that has left the group wait for it again, ahead of the others. {@link #admit} must follow. */
     void reenter(WorkerTask task, Runnable onEntered) {
-        if (tryEnter(task)) {
+        leave(task);
+        returning.put(task, onEntered);
+    }
+
+    void enterPartition(WorkerTask task, long partition, Runnable onEntered) {
+        Claim claim = new Claim(task, partition, onEntered);
+        claims.add(claim);
+        if (claim.equals(holderOf(partition))) {
             onEntered.run();
-        } else {
-            returning.put(task, onEntered);
         }
     }
 
-    /** If the task holds the group, passes it on. Returns the new holder if that has yet to be given to a worker. */
-    @Nullable
-    WorkerTask leave(WorkerTask task) {
+    /** Takes a task out, and passes its partition on. {@link #admit} must follow. */
+    void leave(WorkerTask task) {
         returning.remove(task);
-        if (holder != task) {
+        holders.remove(task);
+        for (int i = 0; i < claims.size(); i++) {
+            if (claims.get(i).task == task) {
+                boolean held = claims.get(i).equals(holderOf(claims.get(i).partition));
+                Claim next = holderOf(claims.remove(i).partition);
+                if (held && next != null) {
+                    next.onEntered.run();
+                }
+                return;
+            }
+        }
+    }
+
+    /** Lets in the running tasks that there is room for. Returns the next one let in that has yet to get a worker. */
+    @Nullable
+    WorkerTask admit() {
+        while (!returning.isEmpty()) {
+            WorkerTask first = returning.keySet().iterator().next();
+            if (!hasRoomFor(first)) {
+                return null;
+            }
+            holders.add(first);
+            Objects.requireNonNull(returning.remove(first)).run();
+        }
+        if (waiting.isEmpty() || !hasRoomFor(waiting.element())) {
             return null;
         }
-        if (returning.isEmpty()) {
-            holder = waiting.poll();
-            return holder;
+        holders.add(waiting.element());
+        return waiting.remove();
+    }
+
+    private boolean hasRoomFor(WorkerTask task) {
+        return holders.isEmpty() || (task.sharesGroup && holders.get(0).sharesGroup && holders.size() < MAX_SHARERS);
+    }
+
+    private @Nullable Claim holderOf(long partition) {
+        for (Claim claim : claims) {
+            if (claim.partition == partition) {
+                return claim;
+            }
         }
-        holder = returning.keySet().iterator().next();
-        Objects.requireNonNull(returning.remove(holder)).run();
         return null;
     }
 }

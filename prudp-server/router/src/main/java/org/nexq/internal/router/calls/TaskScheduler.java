@@ -143,22 +143,29 @@ final class TaskScheduler {
     }
 
     void leaveGroup(SerialGroup group, WorkerTask task) {
-        WorkerTask holder = group.leave(task);
-        if (holder != null) {
-            putFirst(holder);
-            unsettled = true;
-        }
+        group.leave(task);
+        admitTo(group);
     }
 
     /** A holder that still waits for a thread gives way, since the tasks that come back may hold all the threads. */
-    void reenterGroup(SerialGroup group, WorkerTask task, Runnable onEntered) {
-        WorkerTask holder = group.holder();
+    void reenterGroup(SerialGroup group, WorkerTask task, boolean shared, Runnable onEntered) {
         group.reenter(task, onEntered);
-        if (holder != null
-                && holder.parked
-                && holder.target().queue().of(holder.demand()).remove(holder)) {
-            group.waiting.addFirst(holder);
-            leaveGroup(group, holder);
+        task.sharesGroup = shared;
+        List<WorkerTask> holders = group.holders();
+        for (int i = holders.size() - 1; i >= 0; i--) {
+            WorkerTask holder = holders.get(i);
+            if (holder.parked && holder.target().queue().of(holder.demand()).remove(holder)) {
+                group.leave(holder);
+                group.waiting.addFirst(holder);
+            }
+        }
+        admitTo(group);
+    }
+
+    private void admitTo(SerialGroup group) {
+        for (WorkerTask holder = group.admit(); holder != null; holder = group.admit()) {
+            putFirst(holder);
+            unsettled = true;
         }
     }
 
@@ -366,6 +373,7 @@ final class TaskScheduler {
             call.route = routes.find(call);
             if (call.route != null) {
                 call.target = call.route.target();
+                call.sharesGroup = call.route.method().sharesGroup();
                 call.route.stats().received();
             }
         }

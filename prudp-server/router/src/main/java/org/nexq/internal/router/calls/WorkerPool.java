@@ -57,22 +57,29 @@ public final class WorkerPool {
         return spare;
     }
 
-    /** The least loaded worker with room. Ties go to a different one on each turn of the loop. */
+    /** The least loaded worker with room. Ties for a thread go to a different one on each turn of the loop. Other
+     * ties go to the first, whose code and caches are warm. Logins fill one worker after another, since each derives its keys together. */
     @Nullable
     PoolMember choose(int game, ThreadDemand demand) {
+        if (demand == ThreadDemand.LOGIN) {
+            return workers.stream()
+                    .filter(worker -> worker.hasRoom(game, demand))
+                    .findFirst()
+                    .orElse(null);
+        }
         boolean forThread = demand != ThreadDemand.NO_THREAD;
         PoolMember best = null;
         int bestLoad = Integer.MAX_VALUE;
         int count = workers.size();
         for (int i = 0; i < count; i++) {
-            PoolMember worker = workers.get((turn + i) % count);
+            PoolMember worker = workers.get(forThread ? (turn + i) % count : i);
             int load = forThread ? worker.busyThreads() : (worker.inFlight() - worker.busyThreads()) / NON_BLOCKING_RUN;
             if (load < bestLoad && worker.hasRoom(game, demand)) {
                 best = worker;
                 bestLoad = load;
             }
         }
-        chosenThisTurn |= best != null;
+        chosenThisTurn |= forThread && best != null;
         return best;
     }
 

@@ -27,6 +27,9 @@ public abstract sealed class WorkerTask permits CallTask, EventTask, OperationTa
     @Nullable
     ThreadDemand demand;
 
+    /** Whether it may hold its serial group beside others. */
+    boolean sharesGroup;
+
     /** When it reached the head of its queue. */
     long readyNs;
 

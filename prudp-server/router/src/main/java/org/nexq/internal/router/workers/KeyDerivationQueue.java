@@ -12,13 +12,14 @@ import org.nexq.api.Endpoint;
 import org.nexq.internal.config.LimitsConfig;
 import org.nexq.internal.envelope.QueryAnswer;
 import org.nexq.internal.envelope.ToWorker;
+import org.nexq.internal.kerberos.KeyDeriver;
 import org.nexq.internal.router.calls.AddressRate;
 import org.nexq.internal.router.calls.CallTask;
 import org.nexq.internal.router.calls.ThreadDemand;
 import org.nexq.internal.status.Metric;
 
 /**
- * The one queue for deriving keys from passwords, which takes a core for milliseconds. It leaves one core to the front.
+ * The one queue for deriving keys from passwords, which takes a core for milliseconds. A worker derives several keys together on one core, and one core is left to the front.
  * Each waiter holds a handler thread, so the threads for {@link ThreadDemand#LOGIN} and {@link ThreadDemand#HPP} bound
  * its length.
  */
@@ -71,8 +72,13 @@ final class KeyDerivationQueue {
 
     void advance(long nowNs) {
         turns.removeIf(turn -> turn.worker().lost || nowNs - turn.sinceNs() > MAX_TURN_NS);
-        while (turns.size() < cores && !waiting.isEmpty()) {
-            int game = waiting.keySet().iterator().next();
+        while (!waiting.isEmpty()) {
+            Map.Entry<Integer, ArrayDeque<Request>> first =
+                    waiting.entrySet().iterator().next();
+            if (!hasRoom(first.getValue().element().worker())) {
+                return;
+            }
+            int game = first.getKey();
             ArrayDeque<Request> ofGame = Objects.requireNonNull(waiting.remove(game));
             Request next = ofGame.remove();
             if (!ofGame.isEmpty()) {
@@ -84,6 +90,13 @@ final class KeyDerivationQueue {
             }
             answer(next, wanted);
         }
+    }
+
+    private boolean hasRoom(WorkerHandle worker) {
+        long own = turns.stream().filter(turn -> turn.worker() == worker).count();
+        return own > 0
+                ? own < KeyDeriver.MAX_BATCH
+                : turns.stream().map(Turn::worker).distinct().count() < cores;
     }
 
     void report(List<Metric> metrics) {

@@ -121,6 +121,10 @@ final class ResultReader {
         return task;
     }
 
+    private static Runnable grant(WorkerHandle worker, long queryId) {
+        return () -> worker.tell(new ToWorker.Answered(queryId, new QueryAnswer.Granted(true)));
+    }
+
     private void onQuery(WorkerHandle worker, ToFront.Ask ask) {
         WorkerRegistry.Game game = game(ask.game());
         long queryId = ask.queryId();
@@ -131,7 +135,7 @@ final class ResultReader {
             return;
         } else if (query instanceof FrontQuery.EndDerivation) {
             derivations.end(worker, nowNs);
-            answer = new QueryAnswer.Granted(true);
+            return;
         } else if (query instanceof FrontQuery.Acquire acquire) {
             answer = new QueryAnswer.Granted(buckets.tryAcquire(ask.game(), acquire, pluginTime.applyAsLong(nowNs)));
         } else if (query instanceof FrontQuery.BeginCommit) {
@@ -140,10 +144,10 @@ final class ResultReader {
             game.calls().leaveGroup(running(worker, leave.slot()));
             answer = new QueryAnswer.Granted(true);
         } else if (query instanceof FrontQuery.EnterGroup enter) {
-            game.calls()
-                    .reenterGroup(
-                            running(worker, enter.slot()),
-                            () -> worker.tell(new ToWorker.Answered(queryId, new QueryAnswer.Granted(true))));
+            game.calls().reenterGroup(running(worker, enter.slot()), enter.shared(), grant(worker, queryId));
+            return;
+        } else if (query instanceof FrontQuery.EnterPartition enter) {
+            game.calls().enterPartition(running(worker, enter.slot()), enter.key(), grant(worker, queryId));
             return;
         } else if (query instanceof FrontQuery.Admit admit) {
             game.queries().admit(admit, verdict -> worker.tellUnlessLost(new ToWorker.Answered(queryId, verdict)));

@@ -23,6 +23,7 @@ final class AutoMatch {
     private static final int MAX_CHECKS = 512;
 
     private final Context context;
+    private final GameModes modes;
     private final Settings settings;
     private final Hooks hooks;
     private final Rates rates;
@@ -30,8 +31,9 @@ final class AutoMatch {
     private final Counter joined;
     private final Counter created;
 
-    AutoMatch(Setup setup, Settings settings, Hooks hooks, Rates rates, Lobbies lobbies) {
+    AutoMatch(Setup setup, GameModes modes, Settings settings, Hooks hooks, Rates rates, Lobbies lobbies) {
         context = setup.context();
+        this.modes = modes;
         this.settings = settings;
         this.hooks = hooks;
         this.rates = rates;
@@ -52,7 +54,7 @@ final class AutoMatch {
         List<SearchCriteria> asked = anyOfThose ? List.of(SearchCriteria.any(wanted.codeword())) : alternatives;
         Search.checkSize(asked, among.size());
         rates.beforeSearch(party.caller(), asked);
-        lobbies.prepare(party);
+        lobbies.prepare(party, wanted);
         Attempt attempt = new Attempt(party, wanted, among);
         for (SearchCriteria criteria : asked) {
             Optional<Lobby> found = attempt.join(criteria);
@@ -87,6 +89,7 @@ final class AutoMatch {
         /** Seats the party in the best lobby that fits these criteria and takes it. */
         Optional<Lobby> join(SearchCriteria criteria) {
             Search search = new Search(viewer, passesPolicy, hooks, party.caller(), criteria);
+            modes.enter(search.criteria);
             long rating = search.rating().orElse(wanted.attributes().get(MatchmakeSession.RATING));
             boolean searchAgain = true;
             while (searchAgain && !isSpent()) {

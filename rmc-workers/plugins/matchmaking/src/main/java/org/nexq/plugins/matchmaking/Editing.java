@@ -12,8 +12,8 @@ import org.nexq.model.U32;
 import org.nexq.model.U8;
 
 /** What an owner may change about a session. */
-@Protocol(id = Protocols.EXTENSION, name = Protocols.EXTENSION_NAME)
-record Editing(Settings settings, JoinPolicy policy, LobbyNotifications notifications) {
+@Protocol(id = Protocols.EXTENSION, name = Protocols.EXTENSION_NAME, partitioned = true)
+record Editing(GameModes modes, Settings settings, JoinPolicy policy, LobbyNotifications notifications) {
     @Method(1)
     public void closeParticipation(Call call, @U32 long gid) {
         setOpen(call, gid, false);
@@ -71,12 +71,12 @@ record Editing(Settings settings, JoinPolicy policy, LobbyNotifications notifica
     }
 
     private void setOpen(Call call, long gid, boolean open) {
-        LobbyTable table = new LobbyTable(call.sql());
+        Lobby found = modes.get(gid);
         boolean asParticipant = settings.participantsMayClose()
                 && new SeatTable(call.sql()).has(gid, call.caller().pid());
-        Lobby lobby = asParticipant ? table.get(gid) : Lobbies.owned(call, gid);
+        Lobby lobby = asParticipant ? found : Lobbies.owned(call, found);
         lobby.open = open;
-        table.save(lobby);
+        new LobbyTable(call.sql()).save(lobby);
     }
 
     private String editSystemPassword(Call call, long gid, Consumer<Lobby> change) {
@@ -86,9 +86,10 @@ record Editing(Settings settings, JoinPolicy policy, LobbyNotifications notifica
     }
 
     Lobby edit(Call call, long gid, Consumer<Lobby> change) {
-        Lobby lobby = Lobbies.owned(call, gid);
+        Lobby lobby = Lobbies.owned(call, modes.get(gid));
         long community = lobby.session().community();
         change.accept(lobby);
+        modes.enter(lobby);
         MatchmakeSession changed = lobby.session();
         if (changed.community() != community) {
             policy.requireMembers(changed, List.of(lobby.owner));

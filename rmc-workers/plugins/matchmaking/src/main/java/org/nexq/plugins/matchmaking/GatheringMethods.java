@@ -22,7 +22,7 @@ record GatheringMethods(Lobbies lobbies, Communities communities, Editing editin
                 ? gathering.as(MatchmakeSession.class)
                 : MatchmakeSession.of(gathering.as(Gathering.class));
         Party party = Party.alone(call, 1, "");
-        lobbies.prepare(party);
+        lobbies.prepare(party, session);
         return lobbies.create(party, session).id;
     }
 

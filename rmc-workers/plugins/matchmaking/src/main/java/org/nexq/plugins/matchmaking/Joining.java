@@ -16,7 +16,7 @@ import org.nexq.model.U16;
 import org.nexq.model.U32;
 
 /** The ways into a session, of which each generation of NEX added some. */
-@Protocol(id = Protocols.EXTENSION, name = Protocols.EXTENSION_NAME, restartable = true)
+@Protocol(id = Protocols.EXTENSION, name = Protocols.EXTENSION_NAME, partitioned = true)
 record Joining(Parties parties, Lobbies lobbies, AutoMatch autoMatch) {
     @Method(6)
     public CreateReply createMatchmakeSession(
@@ -32,7 +32,7 @@ record Joining(Parties parties, Lobbies lobbies, AutoMatch autoMatch) {
     }
 
     private Lobby create(Party party, MatchmakeSession session) {
-        lobbies.prepare(party);
+        lobbies.prepare(party, session);
         return lobbies.create(party, session);
     }
 

@@ -19,20 +19,36 @@ import org.nexq.model.ResultCode;
 import org.nexq.model.U32;
 
 /** The ways out of a gathering: by asking, or with the end of a connection. */
-@Protocol(id = Protocols.EXT, name = Protocols.EXT_NAME)
-record Leaving(Context context, Settings settings, Lobbies lobbies) {
+@Protocol(id = Protocols.EXT, name = Protocols.EXT_NAME, partitioned = true)
+record Leaving(Context context, GameModes modes, Settings settings, Lobbies lobbies) {
     static final Duration SWEEP_PERIOD = Duration.ofSeconds(30);
 
     private static final int SWEEP_PAGE = 1000;
 
     @Method(1)
     public boolean endParticipation(Call call, @U32 long gid, @Max(Structures.MAX_TEXT) String message) {
+        long pid = call.caller().pid();
+        Optional<Lobby> lobby = modes.find(gid);
+        if (lobby.isEmpty()) {
+            return leaveCommunity(call, gid);
+        }
+        List<Seat> seated = new SeatTable(call.sql()).in(gid);
+        Seat own = seated.stream()
+                .filter(seat -> seat.pid() == pid)
+                .findAny()
+                .orElseThrow(() -> new NexException(ResultCode.RENDEZVOUS_NOT_PARTICIPATED_GATHERING));
+        lobbies.leave(lobby.get(), seated, own, LobbyNotifications.LEFT, message);
+        return true;
+    }
+
+    private boolean leaveCommunity(Call call, long gid) {
+        context.enterAllPartitions();
         Optional<Seat> seat = new SeatTable(call.sql()).find(gid, call.caller().pid());
         if (seat.isEmpty()) {
             GatheringLookups.requireGathering(call.sql(), gid);
             throw new NexException(ResultCode.RENDEZVOUS_NOT_PARTICIPATED_GATHERING);
         }
-        leave(seat.get(), LobbyNotifications.LEFT, message);
+        new SeatTable(call.sql()).remove(seat.get());
         return true;
     }
 
@@ -74,16 +90,16 @@ record Leaving(Context context, Settings settings, Lobbies lobbies) {
 
     private void disconnect(long firstConnectionId, long lastConnectionId) {
         for (Seat seat : new SeatTable(context.sql()).ofConnections(firstConnectionId, lastConnectionId)) {
-            leave(seat, LobbyNotifications.DISCONNECTED, "");
+            leave(seat);
         }
     }
 
     /** A community is persistent, so its members leave in silence. */
-    private void leave(Seat seat, int type, String message) {
+    private void leave(Seat seat) {
         new LobbyTable(context.sql())
                 .find(seat.gid())
                 .ifPresentOrElse(
-                        lobby -> lobbies.leave(lobby, seat, type, message),
+                        lobby -> lobbies.leave(lobby, seat, LobbyNotifications.DISCONNECTED, ""),
                         () -> new SeatTable(context.sql()).remove(seat));
     }
 }

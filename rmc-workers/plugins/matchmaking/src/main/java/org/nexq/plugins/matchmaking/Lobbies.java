@@ -15,6 +15,7 @@ import org.nexq.model.ResultCode;
 /** Entering and leaving lobbies, and their roles. Every method runs in the plugin's serial group. */
 final class Lobbies {
     private final Context context;
+    private final GameModes modes;
     private final Settings settings;
     private final Hooks hooks;
     private final Rates rates;
@@ -23,12 +24,14 @@ final class Lobbies {
 
     Lobbies(
             Context context,
+            GameModes modes,
             Settings settings,
             Hooks hooks,
             Rates rates,
             JoinPolicy policy,
             LobbyNotifications notifications) {
         this.context = context;
+        this.modes = modes;
         this.settings = settings;
         this.hooks = hooks;
         this.rates = rates;
@@ -45,11 +48,12 @@ final class Lobbies {
     }
 
     /** Comes before a party creates or searches. Games do not always leave one lobby before they look for the next. */
-    void prepare(Party party) {
+    void prepare(Party party, MatchmakeSession wanted) {
+        modes.enter(wanted.gameMode());
         if (settings.leaveOtherSessions()) {
             for (Seat seat : seats().inSessions(List.of(party.pid()))) {
                 if (seat.gid() != party.teamGid()) {
-                    leave(table().get(seat.gid()), seat, LobbyNotifications.LEFT, "");
+                    leave(modes.get(seat.gid()), seat, LobbyNotifications.LEFT, "");
                 }
             }
         }
@@ -72,7 +76,9 @@ final class Lobbies {
             throw new NexException(ResultCode.RENDEZVOUS_SESSION_FULL);
         }
         policy.requireMembers(terms, party.pids());
-        announceEnded(table().deleteEmptyOf(party.pid()));
+        List<LobbyTable.Deleted> empty = table().deleteEmptyOf(party.pid());
+        empty.forEach(deleted -> modes.enter(deleted.gameMode()));
+        announceEnded(empty.stream().map(LobbyTable.Deleted::gid).toList());
         context.announce(LobbyEvent.Kind.CREATED, lobby.id, party.pid());
         return seat(lobby, List.of(), party, true);
     }
@@ -92,7 +98,7 @@ final class Lobbies {
 
     /** @param alreadyIn whether the caller claims to have a seat, and only brings others */
     Lobby join(long gid, Party party, JoinPolicy.Passwords passwords, boolean alreadyIn) {
-        Lobby lobby = table().get(gid);
+        Lobby lobby = modes.get(gid);
         List<Seat> seated = seats().in(gid);
         Seat own = seated.stream()
                 .filter(seat -> seat.pid() == party.pid())
@@ -135,6 +141,7 @@ final class Lobbies {
     }
 
     private Lobby seat(Lobby lobby, List<Seat> seated, Party party, boolean withCaller) {
+        modes.enter(lobby);
         rates.beforeInvolving(party.caller(), party.others().size());
         long turn = seated.isEmpty() ? 0 : seated.get(seated.size() - 1).turn();
         List<Seat> added = new ArrayList<>();
@@ -161,22 +168,27 @@ final class Lobbies {
 
     /** @param type {@link LobbyNotifications#LEFT} or {@link LobbyNotifications#DISCONNECTED} */
     void leave(Lobby lobby, Seat seat, int type, String message) {
+        leave(lobby, seats().in(lobby.id), seat, type, message);
+    }
+
+    /** The same, for a caller who has read all the lobby's seats. */
+    void leave(Lobby lobby, List<Seat> seated, Seat seat, int type, String message) {
         context.announce(LobbyEvent.Kind.LEFT, lobby.id, seat.pid());
-        vacate(lobby, seat, type, message);
+        vacate(lobby, seated, seat, type, message);
     }
 
     /** NEX has no word for this, so the player is told that the lobby has ended. */
     void eject(Lobby lobby, Seat seat) {
         context.announce(LobbyEvent.Kind.EJECTED, lobby.id, seat.pid());
         notifications.unregistered(lobby.id, lobby.owner, List.of(seat.pid()));
-        vacate(lobby, seat, LobbyNotifications.LEFT, "");
+        vacate(lobby, seats().in(lobby.id), seat, LobbyNotifications.LEFT, "");
     }
 
     void announceEnded(List<Long> gids) {
         gids.forEach(gid -> context.announce(LobbyEvent.Kind.ENDED, gid, 0));
     }
 
-    private void vacate(Lobby lobby, Seat seat, int type, String message) {
+    private void vacate(Lobby lobby, List<Seat> seated, Seat seat, int type, String message) {
         long leaver = seat.pid();
         seats().remove(seat);
         lobby.taken -= seat.seats();
@@ -188,9 +200,10 @@ final class Lobbies {
             }
             return;
         }
-        List<Long> remaining = seats().pidsIn(lobby.id);
+        List<Long> remaining =
+                seated.stream().map(Seat::pid).filter(pid -> pid != leaver).toList();
         if (remaining.isEmpty() || (leaver == lobby.owner && !lobby.gathering().hasAny(Gathering.MIGRATE_OWNER))) {
-            unregister(lobby, leaver);
+            unregister(lobby, leaver, remaining);
             return;
         }
         if (leaver == lobby.owner) {
@@ -206,7 +219,10 @@ final class Lobbies {
     }
 
     void unregister(Lobby lobby, long source) {
-        List<Long> participants = seats().pidsIn(lobby.id);
+        unregister(lobby, source, seats().pidsIn(lobby.id));
+    }
+
+    private void unregister(Lobby lobby, long source, List<Long> participants) {
         notifications.unregistered(lobby.id, source, participants);
         table().delete(lobby);
         participants.forEach(pid -> context.announce(LobbyEvent.Kind.LEFT, lobby.id, pid));
@@ -279,7 +295,10 @@ final class Lobbies {
 
     /** Returns a lobby for its owner to change. */
     static Lobby owned(Call call, long gid) {
-        Lobby lobby = new LobbyTable(call.sql()).get(gid);
+        return owned(call, new LobbyTable(call.sql()).get(gid));
+    }
+
+    static Lobby owned(Call call, Lobby lobby) {
         if (lobby.owner != call.caller().pid()) {
             throw new NexException(ResultCode.RENDEZVOUS_PERMISSION_DENIED);
         }

@@ -165,6 +165,10 @@ final class Lobby {
         return terms.gathering().with(id, owner, host);
     }
 
+    long gameMode() {
+        return terms.gameMode();
+    }
+
     int free() {
         return terms.gathering().capacity() - taken;
     }

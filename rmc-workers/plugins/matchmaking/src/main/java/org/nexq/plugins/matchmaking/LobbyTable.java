@@ -20,6 +20,8 @@ record LobbyTable(Sql sql) {
     private static final String SELECT =
             "SELECT body, taken, system_password, creator, has_host FROM matchmaking_sessions WHERE ";
 
+    record Deleted(long gid, long gameMode) {}
+
     Optional<Lobby> find(long gid) {
         return sql.query(SELECT + "gid = ?", gid).first(LobbyTable::load).map(lobby -> {
             lobby.stored = columns(lobby);
@@ -96,10 +98,12 @@ record LobbyTable(Sql sql) {
     }
 
     /** Those that the player has handed on go too, or handing on would be a way around the limit of sessions. */
-    List<Long> deleteEmptyOf(long pid) {
-        List<Long> gids = new ArrayList<>(deleteWhere("owner = ? AND taken = 0", pid));
-        gids.addAll(deleteWhere("creator = ? AND emptied_at IS NOT NULL", pid));
-        return gids;
+    List<Deleted> deleteEmptyOf(long pid) {
+        return sql.query(
+                        "DELETE FROM matchmaking_sessions WHERE (owner = ? AND taken = 0) OR (creator = ? AND emptied_at IS NOT NULL) RETURNING gid, game_mode",
+                        pid,
+                        pid)
+                .list(Deleted.class);
     }
 
     List<Long> deleteEmptiedBefore(Instant time) {

@@ -32,17 +32,20 @@ public final class MatchmakingPlugin implements Plugin {
         Rates rates = new Rates(setup);
         LobbyNotifications notifications = new LobbyNotifications(setup.push(Notifications.class));
         JoinPolicy policy = new JoinPolicy(context, settings, hooks, rates);
-        Lobbies lobbies = new Lobbies(context, settings, hooks, rates, policy, notifications);
+        GameModes modes = new GameModes(context);
+        Lobbies lobbies = new Lobbies(context, modes, settings, hooks, rates, policy, notifications);
         Communities communities = new Communities(context, settings, policy, notifications);
-        Leaving leaving = new Leaving(context, settings, lobbies);
-        Editing editing = new Editing(settings, policy, notifications);
+        Leaving leaving = new Leaving(context, modes, settings, lobbies);
+        Editing editing = new Editing(modes, settings, policy, notifications);
         StockGatherings gatherings = new StockGatherings(context, hooks, policy);
         setup.provide(Gatherings.class, gatherings);
 
-        // One change at a time, on all workers and nodes: that is what keeps a lobby from filling twice.
+        // One change at a time in each game mode, on all workers and nodes: that keeps a lobby from filling twice.
         Handlers changes = setup.serialGroup("matchmaking");
         changes.serve(new Joining(
-                new Parties(settings, hooks), lobbies, new AutoMatch(setup, settings, hooks, rates, lobbies)));
+                new Parties(context, settings, hooks),
+                lobbies,
+                new AutoMatch(setup, modes, settings, hooks, rates, lobbies)));
         changes.serve(editing);
         changes.serve(new GatheringMethods(lobbies, communities, editing, leaving));
         changes.serve(new Ownership(lobbies, communities));

@@ -5,12 +5,13 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.nexq.api.Call;
+import org.nexq.api.Context;
 import org.nexq.api.Session;
 import org.nexq.model.NexException;
 import org.nexq.model.ResultCode;
 
 /** Decides whom a caller may bring along. NEX does not ask those players, so each needs a tie to the caller. */
-record Parties(Settings settings, Hooks hooks) {
+record Parties(Context context, Settings settings, Hooks hooks) {
     /** What the parameters of creating, joining and auto-match have in common. */
     interface Param {
         int participationCount();
@@ -27,6 +28,9 @@ record Parties(Settings settings, Hooks hooks) {
         long teamGid = param.gidForParticipationCheck();
         Set<Long> pids = new LinkedHashSet<>(param.additionalParticipants());
         pids.remove(call.caller().pid());
+        if (!pids.isEmpty()) {
+            context.enterAllPartitions();
+        }
         Set<Long> strangers = new LinkedHashSet<>(pids);
         if (teamGid != 0 && !pids.isEmpty()) {
             strangers.removeAll(teamMates(call, teamGid, pids));

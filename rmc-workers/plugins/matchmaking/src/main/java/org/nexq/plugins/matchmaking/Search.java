@@ -1,7 +1,6 @@
 package org.nexq.plugins.matchmaking;
 
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
@@ -110,7 +109,10 @@ final class Search {
         if (needed > 1) {
             joinable.and("free >= ?", needed);
         }
-        List<Candidate> some = select(fitting("").and(joinable), "", CANDIDATES);
+        Where all = fitting("").and(joinable);
+        List<Candidate> some = viewer.sql
+                .query(selection(all, "", CANDIDATES), all.arguments())
+                .list(Candidate.class);
         if (some.size() < CANDIDATES || selection == SelectionMethod.RANDOM) {
             return some;
         }
@@ -118,21 +120,20 @@ final class Search {
         String column = byProgress ? "progress" : RATING;
         long own = byProgress ? progress : rating;
         // The unary plus keeps SQLite from the index of attributes, after which it would have to sort every match.
-        List<Candidate> nearest = new ArrayList<>();
-        nearest.addAll(
-                select(fitting("+").and(joinable).and(column + " >= ?", own), " ORDER BY " + column, CANDIDATES / 2));
-        nearest.addAll(select(
-                fitting("+").and(joinable).and(column + " < ?", own), " ORDER BY " + column + " DESC", CANDIDATES / 2));
-        return nearest;
-    }
-
-    private List<Candidate> select(Where where, String order, int limit) {
+        Where above = fitting("+").and(joinable).and(column + " >= ?", own);
+        Where below = fitting("+").and(joinable).and(column + " < ?", own);
         return viewer.sql
                 .query(
-                        "SELECT gid, " + RATING + ", progress FROM matchmaking_sessions WHERE " + where + order
-                                + " LIMIT " + limit,
-                        where.arguments())
+                        "SELECT * FROM (" + selection(above, " ORDER BY " + column, CANDIDATES / 2)
+                                + ") AS above UNION ALL SELECT * FROM ("
+                                + selection(below, " ORDER BY " + column + " DESC", CANDIDATES / 2) + ") AS below",
+                        new Where().and(above).and(below).arguments())
                 .list(Candidate.class);
+    }
+
+    private static String selection(Where where, String order, int limit) {
+        return "SELECT gid, " + RATING + ", progress FROM matchmaking_sessions WHERE " + where + order + " LIMIT "
+                + limit;
     }
 
     private Where fitting(String prefix) {

@@ -12,7 +12,9 @@ import org.nexq.internal.control.ControlProtocol;
 import org.nexq.internal.envelope.CallEnvelope;
 import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.envelope.Event;
+import org.nexq.internal.envelope.FrontQuery;
 import org.nexq.internal.envelope.Operation;
+import org.nexq.internal.envelope.QueryAnswer;
 import org.nexq.internal.envelope.ResultEnvelope;
 import org.nexq.internal.envelope.ToWorker;
 import org.nexq.model.NexException;
@@ -147,14 +149,18 @@ public final class HandlerRunner implements HandlerTable.Guard {
      */
     void restartable(Task method) throws Exception {
         String group = Objects.requireNonNull(route).serialGroup();
-        if (scope.restartable != null || !scope.mayAsk() || !scope.holdsOnly(clustered && group != null ? 1 : 0)) {
+        boolean shared = handlers.sharesGroup(route);
+        if (!shared
+                && (scope.restartable != null
+                        || !scope.mayAsk()
+                        || !scope.holdsOnly(clustered && group != null ? 1 : 0))) {
             method.run();
             return;
         }
-        RestartableRun run = new RestartableRun(scope, services);
+        RestartableRun run = new RestartableRun(scope, services, group, shared);
         scope.restartable = run;
         try {
-            run.run(method, () -> enterGroup(group));
+            run.run(method);
         } finally {
             scope.restartable = null;
         }
@@ -180,7 +186,13 @@ public final class HandlerRunner implements HandlerTable.Guard {
             services.admit(call.pid(), call.peer().address());
         }
         reply.reset(route.encoding(call.endpoint(), call.minorVersion()));
-        enterGroup(route.serialGroup());
+        if (!handlers.sharesGroup(route)) {
+            if (call.sharesGroup() && scope.mayAsk()) {
+                // The call has waited across a reload, after which its method needs the whole group.
+                services.ask(new FrontQuery.EnterGroup(scope.slot(), false), QueryAnswer.Granted.class);
+            }
+            enterGroup(route.serialGroup());
+        }
         if (TokenGate.isAdmitted(call)) {
             runFrom(0, route, call);
         } else {
@@ -217,12 +229,9 @@ public final class HandlerRunner implements HandlerTable.Guard {
         return true;
     }
 
-    /** A front keeps a group serial on its own node, and the database does so between nodes. */
     @Override
     public void enterGroup(@Nullable String group) {
-        if (clustered && group != null) {
-            scope.sql().lock("group:" + group);
-        }
+        GroupLocks.enter(services, scope, group);
     }
 
     private void endCall() {

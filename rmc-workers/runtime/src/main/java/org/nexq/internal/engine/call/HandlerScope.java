@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.Task;
-import org.nexq.api.store.Sql;
 import org.nexq.internal.envelope.Effect;
 import org.nexq.internal.log.Logging;
 import org.nexq.internal.store.Store;
@@ -83,7 +82,7 @@ public final class HandlerScope {
         CURRENT.set(this);
     }
 
-    Sql sql() {
+    Transaction sql() {
         requireMayBlock("use the store");
         if (transaction == null) {
             transaction = store.transaction();

@@ -19,6 +19,9 @@ public interface HandlerTable {
 
     List<Interceptor> interceptors();
 
+    /** Whether a method runs beside others of its serial group, each in a partition. */
+    boolean sharesGroup(ServedMethod route);
+
     /** Runs a plugin's listeners for an event, or its job, each once the guard has let it. */
     void deliver(String plugin, Event event, Guard guard) throws Exception;
 

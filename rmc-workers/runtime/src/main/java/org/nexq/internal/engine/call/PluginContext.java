@@ -78,4 +78,18 @@ public record PluginContext(String plugin, PluginServices services) implements C
     public void atomically(Runnable work) {
         services.atomically(work);
     }
+
+    @Override
+    public boolean enterPartition(long key) {
+        RestartableRun run = RestartableRun.current();
+        return run != null && run.enterPartition(key);
+    }
+
+    @Override
+    public void enterAllPartitions() {
+        RestartableRun run = RestartableRun.current();
+        if (run != null) {
+            run.enterAllPartitions();
+        }
+    }
 }

@@ -4,6 +4,7 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -19,8 +20,7 @@ import org.nexq.internal.reflect.Records;
 /**
  * One call to a {@linkplain org.nexq.api.Protocol#restartable restartable} method. A hook runs on the handler's thread,
  * so a quick one costs no hand-over and can use the transaction. If it is slow, a timer gives up the handler's
- * transaction and serial group meanwhile. What the method has read is then out of date, so it starts over.
- */
+ * transaction and serial group meanwhile. What the method has read is then out of date, so it starts over. A partitioned method also starts over when it needs more than one partition. */
 public final class RestartableRun {
     private static final long PATIENCE_MS = 10;
 
@@ -36,7 +36,7 @@ public final class RestartableRun {
         private static final long serialVersionUID = 1;
 
         Restart() {
-            super("The method starts over, since a hook was slow.", null, false, false);
+            super("The method starts over.", null, false, false);
         }
     }
 
@@ -50,6 +50,10 @@ public final class RestartableRun {
     private final List<Answer> answers = new ArrayList<>();
     private final List<Object> acquired = new ArrayList<>();
     private final List<Object> acquiredEarlier = new ArrayList<>();
+    private final @Nullable String group;
+    private boolean shared;
+    private int writesAtStart;
+    private @Nullable Long partition;
     private boolean keepsLocks;
     private boolean mustRestart;
 
@@ -58,24 +62,33 @@ public final class RestartableRun {
     private boolean gaveUp;
     private int writesBeforeHook;
 
-    RestartableRun(HandlerScope scope, PluginServices services) {
+    RestartableRun(HandlerScope scope, PluginServices services, @Nullable String group, boolean shared) {
+        this.group = group;
+        this.shared = shared;
         this.scope = scope;
         this.services = services;
+    }
+
+    /** The run that this thread is in, unless it is in one of its hooks. */
+    static @Nullable RestartableRun current() {
+        HandlerScope scope = HandlerScope.current();
+        RestartableRun run = scope == null ? null : scope.restartable;
+        return run == null || run.inHook ? null : run;
     }
 
     /** Calls a hook. Within a restartable method, it may instead give an earlier answer or unwind the method. */
     public static @Nullable Object ask(Method hook, @Nullable Object[] arguments, Callable<@Nullable Object> call)
             throws Exception {
-        HandlerScope scope = HandlerScope.current();
-        RestartableRun run = scope == null ? null : scope.restartable;
-        return run == null || run.inHook ? call.call() : run.answer(List.of(hook, Arrays.asList(arguments)), call);
+        RestartableRun run = current();
+        return run == null ? call.call() : run.answer(List.of(hook, Arrays.asList(arguments)), call);
     }
 
-    /** Runs the method until it has got through with its locks. {@code relock} takes again those that were given up. */
-    void run(Task method, Runnable relock) throws Exception {
+    /** Runs the method until it has got through with its locks. */
+    void run(Task method) throws Exception {
         int effects = scope.effects().size();
         for (int runs = 1; ; runs++) {
             keepsLocks |= runs == MAX_RUNS;
+            writesAtStart = scope.writeStatements();
             try {
                 method.run();
             } catch (Exception | Error e) {
@@ -90,8 +103,35 @@ public final class RestartableRun {
             scope.undoAfter(effects);
             acquiredEarlier.clear();
             acquiredEarlier.addAll(acquired);
-            services.ask(new FrontQuery.EnterGroup(scope.slot()), QueryAnswer.Granted.class);
-            relock.run();
+            partition = null;
+            services.ask(new FrontQuery.EnterGroup(scope.slot(), shared), QueryAnswer.Granted.class);
+            if (!shared) {
+                GroupLocks.enter(services, scope, group);
+            }
+        }
+    }
+
+    /** A call waits for one partition at most, and holds no connection meanwhile, so no two can wait for each other. */
+    boolean enterPartition(long key) {
+        if (!shared || Objects.equals(partition, key)) {
+            return false;
+        }
+        if (partition != null || !scope.tryRollBack(writesAtStart)) {
+            enterAllPartitions();
+        }
+        services.ask(new FrontQuery.EnterPartition(scope.slot(), key), QueryAnswer.Granted.class);
+        partition = key;
+        GroupLocks.enterPartition(services, scope, Objects.requireNonNull(group), key);
+        return true;
+    }
+
+    void enterAllPartitions() {
+        if (shared) {
+            shared = false;
+            mustRestart = true;
+            scope.tryRollBack(scope.writeStatements());
+            services.environment().front().tell(new FrontQuery.LeaveGroup(scope.slot()));
+            throw new Restart();
         }
     }
 

@@ -48,11 +48,16 @@ public final class ServedMethod {
         return encodings.pick(endpoint, minorVersion);
     }
 
+    /** A wrapper may rely on having the serial group to itself. */
+    public boolean isPartitioned() {
+        return handler.equals(innermost) && signature().partitioned() && serialGroup() != null;
+    }
+
     public boolean nonBlocking() {
         return nonBlocking;
     }
 
-    public Registration.Method announcement(boolean onLaneThread) {
+    public Registration.Method announcement(boolean onLaneThread, boolean sharesGroup) {
         MethodSignature own = signature();
         return new Registration.Method(
                 own.protocol(),
@@ -64,7 +69,8 @@ public final class ServedMethod {
                 own.oneWay(),
                 onLaneThread,
                 own.holdsPushes(),
-                serialGroup());
+                serialGroup(),
+                sharesGroup);
     }
 
     Handler handler() {

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.Account;
@@ -15,7 +16,9 @@ import org.nexq.internal.envelope.CallEnvelope;
 import org.nexq.internal.envelope.FrontQuery;
 import org.nexq.internal.envelope.QueryAnswer;
 import org.nexq.internal.kerberos.ClientTicket;
+import org.nexq.internal.kerberos.KeyDeriver;
 import org.nexq.internal.kerberos.Keys;
+import org.nexq.internal.process.Threads;
 import org.nexq.model.Dialect;
 import org.nexq.model.Game;
 import org.nexq.model.NexException;
@@ -30,11 +33,16 @@ final class TicketIssuer implements Tickets {
     private static final int QUAZAL_STREAM_TYPE = 3;
     private static final int PUBLIC_ADDRESS = 2;
 
+    /** The games of a worker share it, as they share the core that the front grants. */
+    private static final KeyDeriver DERIVER =
+            new KeyDeriver(Executors.newSingleThreadExecutor(Threads.daemons("derive-keys")));
+
     private final PluginServices services;
     private final Game game;
     /** In order of use. The password is part of the key, so that a changed one takes effect at once. */
     private final Map<Credentials, byte[]> userKeys = new LinkedHashMap<>(16, 0.75f, true);
 
+    private final KeyFile keyFile;
     private byte @Nullable [] serverKey;
 
     private record Credentials(long pid, String password) {}
@@ -42,6 +50,8 @@ final class TicketIssuer implements Tickets {
     TicketIssuer(PluginServices services) {
         this.services = services;
         game = services.environment().game();
+        keyFile = new KeyFile(
+                services.environment().directory(), services.environment().serverSecret());
     }
 
     @Override
@@ -100,13 +110,16 @@ final class TicketIssuer implements Tickets {
     }
 
     private byte[] keyOf(Account account) {
+        if (game.keyDerivation() == Game.KeyDerivation.SALTED) {
+            return Keys.derive(game, account.pid(), account.password());
+        }
         Credentials credentials = new Credentials(account.pid(), account.password());
         byte[] cached = cachedKey(credentials);
         if (cached != null) {
             return cached;
         }
         HandlerScope scope = HandlerScope.current();
-        if (game.keyDerivation() == Game.KeyDerivation.SALTED || scope == null || !scope.mayAsk()) {
+        if (scope == null || !scope.mayAsk()) {
             return derive(credentials);
         }
         if (!services.ask(new FrontQuery.BeginDerivation(scope.slot()), QueryAnswer.Granted.class)
@@ -117,18 +130,28 @@ final class TicketIssuer implements Tickets {
             // Another call for this account may have had its turn meanwhile.
             return Objects.requireNonNullElseGet(cachedKey(credentials), () -> derive(credentials));
         } finally {
-            services.ask(new FrontQuery.EndDerivation(), QueryAnswer.Granted.class);
+            services.environment().front().tell(new FrontQuery.EndDerivation());
         }
     }
 
     private byte @Nullable [] cachedKey(Credentials credentials) {
         synchronized (userKeys) {
-            return userKeys.get(credentials);
+            byte[] known = userKeys.get(credentials);
+            if (known != null) {
+                return known;
+            }
         }
+        byte[] stored = keyFile.find(credentials.pid(), credentials.password());
+        return stored == null ? null : remember(credentials, stored);
     }
 
     private byte[] derive(Credentials credentials) {
-        byte[] key = Keys.derive(game, credentials.pid(), credentials.password());
+        byte[] key = DERIVER.derive(credentials.pid(), credentials.password()).join();
+        keyFile.add(credentials.pid(), credentials.password(), key);
+        return remember(credentials, key);
+    }
+
+    private byte[] remember(Credentials credentials, byte[] key) {
         synchronized (userKeys) {
             userKeys.put(credentials, key);
             if (userKeys.size() > MAX_CACHED_KEYS) {

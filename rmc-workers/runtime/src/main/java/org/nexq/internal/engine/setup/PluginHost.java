@@ -21,6 +21,7 @@ import org.nexq.api.Plugin;
 import org.nexq.api.SetupException;
 import org.nexq.api.Task;
 import org.nexq.api.store.Migration;
+import org.nexq.api.store.SqlDialect;
 import org.nexq.api.store.StoreException;
 import org.nexq.internal.control.Registration;
 import org.nexq.internal.engine.call.Encodings;
@@ -241,7 +242,7 @@ public final class PluginHost implements HandlerTable {
                 game, new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         for (ServedMethod route : routes()) {
             if (inPool.test(route.plugin())) {
-                announced.methods().add(route.announcement(!mayBlock(route)));
+                announced.methods().add(route.announcement(!mayBlock(route), sharesGroup(route)));
             }
         }
         plugins.values().stream()
@@ -315,6 +316,14 @@ public final class PluginHost implements HandlerTable {
     @Override
     public List<Interceptor> interceptors() {
         return interceptors;
+    }
+
+    /** SQLite has one writer, so nothing would be gained there. The start guard is no plugin's interceptor. */
+    @Override
+    public boolean sharesGroup(ServedMethod route) {
+        return route.isPartitioned()
+                && services.environment().store().dialect() == SqlDialect.POSTGRESQL
+                && interceptors.stream().allMatch(interceptor -> interceptor.equals(startGuard));
     }
 
     /** In a cluster, a serial group waits for its lock. */
