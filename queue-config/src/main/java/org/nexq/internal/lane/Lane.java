@@ -168,6 +168,11 @@ public final class Lane implements WorkerLane, AutoCloseable {
         return true;
     }
 
+    /** Whether a message waits to be read. */
+    public boolean hasWork() {
+        return !closed && reader.hasWork();
+    }
+
     /** Spares the other end from ringing until the next {@link #trySleep()}. */
     public void awake() {
         page.claimDoorbell(incoming);

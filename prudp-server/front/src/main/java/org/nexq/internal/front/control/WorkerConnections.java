@@ -5,6 +5,7 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.control.Registration;
 import org.nexq.internal.lane.Lane;
@@ -27,8 +28,17 @@ public final class WorkerConnections implements AutoCloseable {
         }
     }
 
+    /** About what it costs to sleep and be woken. */
+    private static final long QUICK_RESULT_NS = TimeUnit.MICROSECONDS.toNanos(60);
+
+    /** How many wake-ups go by without a poll, after one that took longer. */
+    private static final int PAUSE_AFTER_MISS = 8;
+
+    private final boolean hasSpareCore = Runtime.getRuntime().availableProcessors() > 1;
     private final List<WorkerConnection> all = new ArrayList<>();
     private Traffic ofReleased = new Traffic(0, 0, 0, 0);
+    private @Nullable Lane justWoken;
+    private int pause;
 
     /** Tells the workers that they need not ring until the next {@link #trySleep}. */
     public void awake() {
@@ -38,16 +48,21 @@ public final class WorkerConnections implements AutoCloseable {
     }
 
     public void flush(long nowNs) {
+        justWoken = null;
         for (int i = 0; i < all.size(); i++) {
             WorkerConnection worker = all.get(i);
             if (worker.lane.flush(nowNs)) {
                 worker.socket.writeAndFlush(RING.duplicate(), worker.socket.voidPromise());
+                justWoken = worker.lane;
             }
         }
     }
 
     /** Says whether the loop may block. From then on the workers ring. */
     public boolean trySleep() {
+        if (awaitQuickResult()) {
+            return false;
+        }
         for (int i = 0; i < all.size(); i++) {
             if (all.get(i).socket.isOpen() && !all.get(i).lane.trySleep()) {
                 return false;
@@ -78,6 +93,25 @@ public final class WorkerConnections implements AutoCloseable {
         }
         reportQueue(metrics, "request", total.requests, total.requestBatches);
         reportQueue(metrics, "return", total.returns, total.returnBatches);
+    }
+
+    /** Polls for the result of a worker that has just been woken, while such results come quickly. */
+    private boolean awaitQuickResult() {
+        Lane lane = justWoken;
+        if (lane == null || !hasSpareCore) {
+            return false;
+        }
+        if (pause > 0) {
+            pause--;
+            return false;
+        }
+        for (long startNs = System.nanoTime(); System.nanoTime() - startNs < QUICK_RESULT_NS; Thread.onSpinWait()) {
+            if (lane.hasWork()) {
+                return true;
+            }
+        }
+        pause = PAUSE_AFTER_MISS;
+        return false;
     }
 
     private static void reportQueue(List<Metric> metrics, String queue, long messages, long batches) {

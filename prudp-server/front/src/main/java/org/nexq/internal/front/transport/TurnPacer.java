@@ -8,10 +8,10 @@ import java.util.concurrent.TimeUnit;
  * and would only be slowed.
  */
 public final class TurnPacer {
-    private static final long PERIOD_NS = TimeUnit.MICROSECONDS.toNanos(400);
+    private static final long PERIOD_NS = TimeUnit.MICROSECONDS.toNanos(350);
     private static final long WINDOW_NS = TimeUnit.MILLISECONDS.toNanos(20);
 
-    /** In one window. That is at least 2,500 calls a second, or one for each period. */
+    /** In one window. That is at least 2,500 calls a second, or about one for each period. */
     private static final int MIN_CALLERS = 50;
 
     private int window = 1;

@@ -18,8 +18,17 @@ class CategoryTest {
         "FIRST_WEEKDAY, 0, 2026-03-02T05:00:00Z, 2"
     })
     void resetsComeAtTheirHour(Category.Reset reset, int day, Instant first, int inAYear) {
-        var category =
-                new Category(null, null, null, null, null, reset, day, 5, Set.of(Month.MARCH, Month.DECEMBER), null);
+        var category = new Category(
+                null,
+                null,
+                null,
+                null,
+                null,
+                reset,
+                day,
+                5,
+                inAYear == 2 ? Set.of(Month.MARCH, Month.DECEMBER) : Set.of(),
+                null);
         Instant start = Instant.parse("2026-01-01T06:00:00Z");
         long before = category.resetsUpTo(start);
 

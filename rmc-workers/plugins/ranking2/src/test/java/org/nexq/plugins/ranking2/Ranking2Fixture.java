@@ -3,6 +3,7 @@ package org.nexq.plugins.ranking2;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -11,6 +12,7 @@ import org.junit.jupiter.params.Parameter;
 import org.nexq.api.Friends;
 import org.nexq.api.Plugin;
 import org.nexq.api.Setup;
+import org.nexq.api.UniqueIds;
 import org.nexq.api.store.Leaderboard;
 import org.nexq.api.store.LeaderboardTables;
 import org.nexq.api.store.Sql;
@@ -36,6 +38,7 @@ abstract class Ranking2Fixture {
         @Override
         public void setup(Setup setup) {
             setup.provide(Friends.class, pid -> Set.of(1001L, 1002L));
+            setup.provide(UniqueIds.class, ids -> Map.of(77L, 1000L));
         }
     }
 

@@ -103,6 +103,7 @@ class Ranking2PluginTest extends Ranking2Fixture {
 
     @Test
     void aPlayerHasALimitedNumberOfScores() {
+
         server.set("settings.ranking2.max-scores", 2).set("settings.ranking2.max-scores-per-category", 1);
         TestPlayer ann = server.connect(1000);
         put(ann, 1);
