@@ -14,11 +14,12 @@ import org.nexq.api.store.SqlDialect;
  * query here reads one index, and tests each of its objects by primary key.
  *
  * <p>A round has a budget of objects. If some condition's index has no more than that, all of those are tested and sorted.
- * If not, that many are tested in the search's order, and the next round has twice the budget.
+ * If not, that many are tested in the search's order, and the next round has twice the budget. An index of middle size serves as a sieve meanwhile, which spares reading most of those objects.
  */
 record Search(ObjectTable objects, Permissions permissions) {
     private static final int FIRST_BUDGET = 1000;
     private static final int LAST_BUDGET = 64_000;
+    private static final int MAX_SIEVE = 16_000;
     private static final long RANDOM_OFFSET = 0xFFFF_FFFFL;
 
     private static final int EXACT = 0;
@@ -61,30 +62,45 @@ record Search(ObjectTable objects, Permissions permissions) {
                 "(SELECT %s AND %s FROM datastore_objects o WHERE o.id = d.id)", filter.condition(), order.holds());
         List<Fragment> indexes = new ArrayList<>(filter.indexes);
         indexes.add(order.rows());
+        Optional<Fragment> small = firstWithin(indexes, FIRST_BUDGET);
+        if (small.isPresent()) {
+            return sortAll(small.get(), FIRST_BUDGET, isMatch, order);
+        }
+        Optional<Fragment> sieve = firstWithin(filter.indexes, MAX_SIEVE);
+        Fragment passes = sieve.map(index -> Fragment.format(
+                        "CASE WHEN d.id IN (SELECT id FROM (%s LIMIT " + MAX_SIEVE + ") i) THEN %s ELSE FALSE END",
+                        index,
+                        isMatch))
+                .orElse(isMatch);
         List<Long> ids = new ArrayList<>();
         int walked = 0;
         for (int budget = FIRST_BUDGET; budget <= LAST_BUDGET && ids.size() < wanted; budget *= 2) {
-            Optional<Fragment> small = firstWithin(indexes, budget);
+            small = budget == FIRST_BUDGET || sieve.isPresent() ? Optional.empty() : firstWithin(indexes, budget);
             if (small.isPresent()) {
-                return new Matches(
-                        ids(Fragment.format(
-                                "SELECT id FROM (SELECT id, %s AS sort_key FROM (SELECT DISTINCT id FROM (%s LIMIT "
-                                        + budget + ") i) d WHERE %s LIMIT " + budget + ") m WHERE sort_key IS NOT NULL"
-                                        + order.orderBy(),
-                                order.keyOf(),
-                                small.get(),
-                                isMatch)),
-                        true);
+                return sortAll(small.get(), budget, isMatch, order);
             }
             ids.addAll(ids(Fragment.format(
                     "SELECT id FROM (%s" + order.orderBy() + " LIMIT " + budget + " OFFSET " + walked + ") d WHERE %s"
                             + order.orderBy() + " LIMIT %s",
                     order.rows(),
-                    isMatch,
+                    passes,
                     Fragment.of("?", wanted - ids.size()))));
             walked += budget;
         }
-        return new Matches(ids, false);
+        return ids.size() < wanted && sieve.isPresent()
+                ? sortAll(sieve.get(), MAX_SIEVE, isMatch, order)
+                : new Matches(ids, false);
+    }
+
+    private Matches sortAll(Fragment index, int size, Fragment isMatch, SearchOrder order) {
+        return new Matches(
+                ids(Fragment.format(
+                        "SELECT id FROM (SELECT id, %s AS sort_key FROM (SELECT DISTINCT id FROM (%s LIMIT " + size
+                                + ") i) d WHERE %s LIMIT " + size + ") m WHERE sort_key IS NOT NULL" + order.orderBy(),
+                        order.keyOf(),
+                        index,
+                        isMatch)),
+                true);
     }
 
     /** Takes the matches that follow a random id, and if those are too few, the first ones. */
