@@ -10,6 +10,7 @@ import socket
 import sqlite3
 import time
 import urllib.parse
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import anyio
@@ -306,7 +307,11 @@ async def test_200_players_upload_10_mib_at_once_beside_a_bystander(tmp_path, wa
     server = Server(tmp_path, plugins=PLUGINS, config=QUICK_LOGINS | new_stores())
     server.jvm_options = ""
     contents, waits, resident = os.urandom(10 << 20), [], []
-    threads = anyio.CapacityLimiter(200)
+
+    def send_all(forms):
+        """Starting 200 threads from the event loop would stall the bystander's own client."""
+        with ThreadPoolExecutor(len(forms)) as threads:
+            return list(threads.map(lambda info: send_now(info, contents), forms))
 
     async def upload(pid):
         async with login(server, pid) as client:
@@ -338,9 +343,7 @@ async def test_200_players_upload_10_mib_at_once_beside_a_bystander(tmp_path, wa
             await anyio.sleep(1)
             waits.clear()
             began = time.monotonic()
-            sent = await at_once(
-                forms, lambda info: anyio.to_thread.run_sync(send_now, info, contents, limiter=threads)
-            )
+            sent = await anyio.to_thread.run_sync(send_all, forms)
             seconds = time.monotonic() - began
             assert {status for status, _ in sent} == {204}
             for pid, info in enumerate(forms, 1000):

@@ -91,6 +91,8 @@ class FriendsBenchmarkTest implements ConnectionListener {
             goOffline();
             System.out.printf("Online, each with a first login: %.1f s%n", comeOnline(true));
             goOffline();
+            System.out.printf("Online, each with a later login: %.1f s%n", comeOnline(true));
+            goOffline();
             listThroughASmallInbox();
         } finally {
             for (WiiU each : consoles) {
@@ -132,7 +134,9 @@ class FriendsBenchmarkTest implements ConnectionListener {
             each.secure.close(CloseCause.DISCONNECTED);
         }
         runUntil(() -> online == 0);
-        server.awaitStatus("the close events", status -> status.front().online() == 0);
+        server.awaitStatus(
+                "the close events",
+                status -> status.front().online() == 0 && status.front().waitingEvents() == 0);
     }
 
     private void changePresence() throws IOException {

@@ -105,13 +105,10 @@ record Presences(Context context, PlayerTable players, Pushes pushes) {
                                 }));
     }
 
-    /** The time is stored now too, since a crash of the front leaves no close event. */
+    /** It stores nothing, so that a whole network can come online without a write to the disk for each player. */
     private void markOnline(Call call, Player player) {
         if (call.session().get(ONLINE).isEmpty()) {
             call.sessions().set(call.caller().connectionId(), ONLINE, player.console());
-            if (player.preference().showOnline()) {
-                players.set(player.console(), player.pid(), "last_online", players.now());
-            }
         }
     }
 
