@@ -87,6 +87,7 @@ class TraceReaderTest {
         worker.give(2, 110);
         assertThat(worker.front.tryRevoke(2, 2)).isTrue();
         assertThat(search()).containsExactly("1 Running");
+        assertThat(search(false)).containsExactly("1 Core::OperationAborted");
 
         close();
 
@@ -105,8 +106,12 @@ class TraceReaderTest {
     }
 
     private List<String> search() throws IOException {
+        return search(true);
+    }
+
+    private List<String> search(boolean serverRuns) throws IOException {
         List<Exchange> found = new ArrayList<>();
-        try (TraceReader history = new TraceReader(root, () -> false)) {
+        try (TraceReader history = new TraceReader(root, () -> serverRuns)) {
             history.refresh();
             drain(history, found);
             history.finish();
