@@ -103,7 +103,7 @@ def test_an_import_takes_the_best_score_in_the_configs_order(tmp_path, postgres)
         assert database.execute("SELECT score FROM ranking_scores").fetchall() == [(90,)]
 
 
-@pytest.mark.long_with("postgresql")
+@pytest.mark.long
 async def test_an_import_beside_players_lists_what_it_cannot_take(start, postgres, store):
     source = source_database(postgres, "dr-luigi", 0)
     postgres.sql(

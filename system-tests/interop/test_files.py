@@ -182,6 +182,7 @@ async def test_the_embedded_server_refuses_clearly_and_keeps_the_last_version(st
     assert "store.min-free-disk" in server.log()
 
 
+@pytest.mark.long
 async def test_a_backup_takes_the_files_to_s3_and_back(tmp_path, watched, postgres, s3, rows, stored):
     embedded = QUICK_LOGINS | {"listen.object-port": free_port()}
     first, last = (Server(tmp_path / name, plugins=PLUGINS, config=embedded) for name in ("first", "last"))

@@ -59,7 +59,7 @@ async def test_footprint_of_thirty_games(tmp_path, watched):
         print(f"A minute later: {memory_mib():.0f} MiB, and {(cpu_s() - before) / 30:.1%} of a core")
 
 
-@pytest.mark.long_with("sqlite")
+@pytest.mark.long
 async def test_thirty_games_each_have_their_own_scores_and_lobbies(tmp_path, watched, store):
     server = Server(tmp_path, plugins=PLUGINS, workers=2, config=QUICK_LOGINS | store)
     games = add_thirty_games(server)

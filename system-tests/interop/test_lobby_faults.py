@@ -77,6 +77,7 @@ async def test_200_players_who_auto_match_at_once_fill_exactly_50_lobbies(server
             assert await heard(lobby[1], 3) == [(JOINED, lobby[n].pid, gid, lobby[n].pid) for n in (2, 3, 4)]
 
 
+@pytest.mark.long
 async def test_a_lobby_outlives_every_worker_a_reload_and_its_owner(server):
     await blocking(server.command, "scale", "1")
     async with crowd() as people:

@@ -162,6 +162,7 @@ async def test_the_3ds_preset_serves_v0_and_v1_from_the_address_that_they_called
 
 
 @pytest.mark.filterwarnings("ignore:ssl.TLSVersion")
+@pytest.mark.long_with("25")
 def test_legacy_tls_serves_an_old_console_with_the_self_signed_certificate(java, start):
     server = start("switch", plugins=["diagnostics"], hpp=True, config={"listen.legacy-tls": True})
     for port in (server.auth_port, server.hpp_port):

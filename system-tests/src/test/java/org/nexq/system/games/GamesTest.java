@@ -137,9 +137,10 @@ class GamesTest {
             List<Long> first = server.workerPids();
             IntStream.range(0, 4).forEach(warmUp -> ask(blue, Probe.NOTE));
             IntStream.range(0, players).forEach(account -> reds.add(login(server, "red", account)));
+            // Neighbouring calls go to different workers, so each worker gets one that hangs for certain.
             for (int i = 0; i < players; i++) {
                 reds.get(i)
-                        .callAsync(Probe.PROTOCOL, i % 4 == 0 ? Probe.HANG_NON_BLOCKING : Probe.HANG_IN_STORE, NOTHING);
+                        .callAsync(Probe.PROTOCOL, i % 4 < 2 ? Probe.HANG_NON_BLOCKING : Probe.HANG_IN_STORE, NOTHING);
             }
 
             long worstNs = worstWaitNs(

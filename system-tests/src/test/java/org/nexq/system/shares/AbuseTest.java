@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.nexq.system.harness.Parallel;
@@ -14,6 +15,7 @@ import org.nexq.system.harness.ServerBuilder;
  * 200 players stay connected beside each abusive client, and none of their calls fails. All limits are the defaults.
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Tag("long")
 class AbuseTest {
     private RealServer server;
     private OrdinaryPlayers players;
