@@ -107,11 +107,7 @@ final class CapturedConnection {
 
     private void onData(Datagram datagram, boolean fromClient) {
         if (streams == null) {
-            boolean signed = fromClient
-                    && packet.type == Packet.DATA
-                    && packet.payloadLength > 0
-                    && !packet.has(Packet.ACK | Packet.MULTI_ACK);
-            if (login == null && games.size() > 1 && !signed) {
+            if (login == null && games.size() > 1 && !(fromClient && carriesData())) {
                 return;
             }
             streams = open(login == null ? identify(datagram.payload()) : login.game());
@@ -125,9 +121,14 @@ final class CapturedConnection {
                 .receive(packet, message -> calls.onMessage(datagram.time(), message, fromClient));
     }
 
+    /** Only such a packet's signature depends on the access key in every dialect. */
+    private boolean carriesData() {
+        return packet.type == Packet.DATA && packet.payloadLength > 0 && !packet.has(Packet.ACK | Packet.MULTI_ACK);
+    }
+
     /** A signature counts only once one has fitted in that direction, since the game or its rule may be a guess. */
     private boolean isForged(byte[] datagram, boolean fromClient) {
-        if (packet.type != Packet.DATA || packet.payloadLength == 0 || packet.has(Packet.ACK | Packet.MULTI_ACK)) {
+        if (!carriesData()) {
             return false;
         }
         byte[] key = login == null ? Packet.NONE : login.sessionKey();

@@ -44,10 +44,11 @@ record PacketDiagnosis(GameConfig config, AccessKeys keys, byte[] bytes, byte[] 
         }
         Predicate<String> fits =
                 key -> verifies(new V1Format(key), signature) || verifies(new V1Format(key), Packet.NONE);
-        if (packet.type != Packet.SYN && !fits.test(config.game().accessKey())) {
+        boolean ownKeyFits = fits.test(config.game().accessKey());
+        if (!ownKeyFits && packet.type != Packet.SYN) {
             // Its SYN was answered, so its key is right.
             return MOVED;
-        } else if (!fits.test(config.game().accessKey())) {
+        } else if (!ownKeyFits) {
             return dialect().version() == Dialect.Version.V0 ? both(otherVersion("1"), wrongKey(fits)) : wrongKey(fits);
         } else if (dialect().version() == Dialect.Version.V0) {
             return otherVersion("1");
