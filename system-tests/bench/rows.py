@@ -1,10 +1,12 @@
 """The measurements. Each takes a running server, and returns figures by the titles of their lines in the table."""
 
+import functools
 import json
 import os
 import re
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -142,6 +144,31 @@ def crowd(server: Server, scale: Scale) -> Figures:
     }
 
 
+def restart(server: Server, scale: Scale, clients: int = 10_000) -> Figures:
+    """The longest call includes the wait for a resend, if its request found the socket's buffer full."""
+    clients = round(clients * scale.clients)
+    count = 1 if clients <= 10_000 else CROWD_GENERATORS
+    options = [
+        [
+            f"--source=127.0.0.{10 + number}",
+            f"--connections={len(range(number, clients, count))}",
+            f"--rate={2000 // count}",
+            *scale.times(5, 30),
+        ]
+        for number in range(count)
+    ]
+    with server.generators(options) as generators, ThreadPoolExecutor() as thread:
+        reports = thread.submit(release, generators)
+        time.sleep(8 * scale.time)
+        server.control("restart")
+        longest = max(report["latency_us"]["max"] for report in reports.result())
+    pauses = re.findall(r"after a pause of (\d+) ms", (server.directory / "errors.log").read_text())
+    return {
+        f"Restart, {clients:,} connections: pause, ms": float(pauses[-1]),
+        f"Restart, {clients:,} connections: longest call, ms": longest / 1000,
+    }
+
+
 def logins(server: Server, scale: Scale) -> Figures:
     for name, pids in {"accounts": [*REGULARS, *NEWCOMERS], "regulars": REGULARS, "newcomers": NEWCOMERS}.items():
         write_accounts(server.directory / f"{name}.yaml", pids)
@@ -193,7 +220,7 @@ def jdk_tool(name: str) -> str:
 
 Row = Callable[[Server, Scale], Figures]
 
-# In the order in which they run: memory is measured on a fresh server, and `logins` and `scaling` replace the workers.
+# In the order in which they run: memory is measured on a fresh server, and the later rows replace processes.
 FOR_ANY: dict[str, Row] = {
     "footprint": footprint,
     "idle": idle,
@@ -207,6 +234,8 @@ FOR_ANY: dict[str, Row] = {
 FOR_NEXQ: dict[str, Row] = FOR_ANY | {
     "garbage": garbage,
     "crowd": crowd,
+    "restart": restart,
+    "crowd-restart": functools.partial(restart, clients=100_000),
     "logins": logins,
     "scaling": scaling,
     "lane": lane,

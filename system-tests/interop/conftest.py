@@ -167,6 +167,12 @@ def pytest_runtest_call() -> Generator[None, None, None]:
     signal.alarm(TEST_SECONDS)
     try:
         return (yield)
+    except ExceptionGroup as group:
+        # Each connection wraps an error in more groups, and a traceback shows only ten.
+        cause: BaseException = group
+        while isinstance(cause, ExceptionGroup) and len(cause.exceptions) == 1:
+            cause = cause.exceptions[0]
+        raise cause from None
     finally:
         signal.alarm(0)
 

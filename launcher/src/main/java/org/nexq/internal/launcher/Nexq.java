@@ -23,6 +23,7 @@ import org.nexq.internal.launcher.operate.MaintenanceCommand;
 import org.nexq.internal.launcher.operate.MethodsCommand;
 import org.nexq.internal.launcher.operate.PlayerCommand;
 import org.nexq.internal.launcher.operate.ReloadCommand;
+import org.nexq.internal.launcher.operate.RestartCommand;
 import org.nexq.internal.launcher.operate.ScaleCommand;
 import org.nexq.internal.launcher.operate.StatusCommand;
 import org.nexq.internal.launcher.operate.StopCommand;
@@ -81,6 +82,7 @@ public final class Nexq {
             BenchCommand.class,
             ScaleCommand.class,
             ReloadCommand.class,
+            RestartCommand.class,
             KickCommand.class,
             BanCommand.class,
             UnbanCommand.class,

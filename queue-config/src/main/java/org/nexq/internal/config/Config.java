@@ -118,6 +118,11 @@ public record Config(
         return pooledPlugins(of, pools);
     }
 
+    /** What a game is known by from one config to the next. A single node's only game stays the same when it is named {@code default}. */
+    public String identityOf(GameConfig of) {
+        return cluster == null ? of.storedName() : of.name();
+    }
+
     /** The port on which the front serves a game's files, if it does. */
     public OptionalInt objectPort(GameConfig of) {
         return objectPort(of, pools, store, cluster);

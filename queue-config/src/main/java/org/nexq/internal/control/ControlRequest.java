@@ -2,6 +2,7 @@ package org.nexq.internal.control;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.envelope.Operation;
 import org.nexq.internal.status.ConnectionList;
@@ -48,6 +49,29 @@ public sealed interface ControlRequest {
     /** Ends a generation's standby and drains the generations before it, in one step. */
     record Promote(int generation) implements ControlRequest {}
 
+    /** Gets text that is equal for two fronts if one can take the other's connections over, and empty for one that never can. */
+    record HandoverVersion() implements ControlRequest {}
+
+    /**
+     * Has a front on standby take the serving front's place, and then promote its generation. The reply comes first. If it fails, that front exits.
+     *
+     * @param dropped the serving front's games whose connections cannot be kept
+     */
+    record TakeOver(List<String> dropped) implements ControlRequest {}
+
+    /** From the new front to the serving one, which answers with its listening sockets in frames. */
+    record PassListeners() implements ControlRequest {}
+
+    /**
+     * From the new front to the serving one, which answers with its state in frames.
+     *
+     * @param games the new front's, each by {@code Config.identityOf}
+     */
+    record HandOver(List<String> games, List<String> dropped) implements ControlRequest {}
+
+    /** Has the front clear up after a front that never came to serve. */
+    record RetainLanes() implements ControlRequest {}
+
     /** Sets a logger's level in the front, in its workers, and in those that join later. */
     record LogLevel(String logger, String level) implements ControlRequest {}
 
@@ -83,8 +107,16 @@ public sealed interface ControlRequest {
     /** Gets a sentence. Without a size, it hands the pool back to the autoscaler. */
     record Scale(String pool, @Nullable Integer size) implements ControlRequest {}
 
-    /** Gets a sentence. */
-    record Reload() implements ControlRequest {}
+    /** Gets a sentence. With {@code disconnects}, it goes on even if it cannot keep every player. */
+    record Reload(boolean disconnects) implements ControlRequest {}
+
+    /**
+     * As {@link Reload}, but it always replaces the front.
+     *
+     * @param command the {@code bin/nexq} of the installation to run from
+     * @param variables new values for the server's environment
+     */
+    record Restart(boolean disconnects, String command, Map<String, String> variables) implements ControlRequest {}
 
     /** Gets the serving generation. */
     record GetServing() implements ControlRequest {}

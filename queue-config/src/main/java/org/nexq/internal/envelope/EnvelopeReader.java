@@ -96,6 +96,13 @@ public final class EnvelopeReader {
         return items;
     }
 
+    /** Reads a list by running the action once for each item. */
+    public void forEach(Runnable item) {
+        for (int left = length(); left > 0; left--) {
+            item.run();
+        }
+    }
+
     /** A list of pairs, each of a text and a value. */
     public <T> Map<String, T> map(Function<EnvelopeReader, T> value) {
         Map<String, T> map = new TreeMap<>();

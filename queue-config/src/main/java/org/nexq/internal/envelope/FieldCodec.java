@@ -10,9 +10,11 @@ import java.net.UnknownHostException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -71,6 +73,11 @@ record FieldCodec(BiConsumer<EnvelopeWriter, Object> writer, Function<EnvelopeRe
             FieldCodec item = ofType(generic.getActualTypeArguments()[0]);
             return FieldCodec.<List<Object>>of(
                     (out, list) -> out.list(list, item.writer), in -> in.list(item.reader::apply));
+        }
+        if (generic.getRawType() == Set.class) {
+            FieldCodec item = ofType(generic.getActualTypeArguments()[0]);
+            return FieldCodec.<Set<Object>>of(
+                    (out, set) -> out.list(set, item.writer), in -> new LinkedHashSet<>(in.list(item.reader::apply)));
         }
         FieldCodec value = ofType(generic.getActualTypeArguments()[1]);
         return FieldCodec.<Map<String, Object>>of(

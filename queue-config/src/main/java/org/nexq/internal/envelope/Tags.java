@@ -30,6 +30,13 @@ final class Tags {
                     LobbyEvent.Kind.EJECTED,
                     LobbyEvent.Kind.ENDED),
             List.of(Metric.Type.COUNTER, Metric.Type.GAUGE),
+            List.of(
+                    Event.Type.CONNECTED,
+                    Event.Type.CLOSED,
+                    Event.Type.CONNECTIONS_LOST,
+                    Event.Type.DELIVERY,
+                    Event.Type.LOBBY,
+                    Event.Type.JOB),
             List.of(NodeState.STARTING, NodeState.READY, NodeState.DRAINING, NodeState.SILENT));
 
     private Tags() {}

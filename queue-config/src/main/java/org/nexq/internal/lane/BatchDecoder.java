@@ -39,6 +39,14 @@ final class BatchDecoder {
         skippingParts = true;
     }
 
+    void continueAt(long message) {
+        next = message;
+    }
+
+    boolean isBetweenMessages() {
+        return assembled == 0 && !batch.hasRemaining();
+    }
+
     boolean hasRemaining() {
         return batch.hasRemaining();
     }

@@ -86,6 +86,28 @@ final class FrontSupply extends SegmentSupply {
         retainRead();
     }
 
+    /** Opens the segments that the previous front had yet to write or to finish. It follows {@link #inherit}. */
+    void reopen(LanePosition position) throws IOException {
+        for (long number = position.nextRequestSegment();
+                number < page.get(Direction.REQUEST, Counter.SEGMENTS_MADE);
+                number++) {
+            deliver(
+                    Direction.REQUEST,
+                    QueueSegment.open(Direction.REQUEST.segment(directory, number), QueueSegment.Use.WRITE));
+        }
+        long first = page.get(Direction.RETURN, Counter.SEGMENTS_READ);
+        byte[] batch = new byte[Batch.MAX_BYTES];
+        for (long number = first; number < page.get(Direction.RETURN, Counter.SEGMENTS_MADE); number++) {
+            QueueSegment segment =
+                    QueueSegment.open(Direction.RETURN.segment(directory, number), QueueSegment.Use.READ);
+            for (long left = number == first ? position.batchesIntoSegment() : 0; left > 0; left--) {
+                segment.read(batch);
+            }
+            deliver(Direction.RETURN, segment);
+        }
+        wakeUp.run();
+    }
+
     /** The queues take turns, so that the history gives way at the same age in both. */
     private void retainRead() {
         for (boolean more = true; more; ) {

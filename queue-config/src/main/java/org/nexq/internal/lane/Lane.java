@@ -243,6 +243,29 @@ public final class Lane implements WorkerLane, AutoCloseable {
         return Math.max(0, page.get(incoming, Counter.MESSAGES_WRITTEN) - reader.messages());
     }
 
+    /** Whether the front's end, just after a flush, holds nothing in memory that another front would miss. */
+    public boolean canHandOver() {
+        return flushed() && reader.isBetweenMessages();
+    }
+
+    /** Ends the front's request segment, so that no segment ever has two writers. Either front may go on from there. */
+    public LanePosition handOver() {
+        long nextSegment = writer.endSegment();
+        return new LanePosition(
+                directory.toFile().getName(),
+                writer.messages(),
+                writer.batches(),
+                nextSegment,
+                reader.messages(),
+                reader.batches(),
+                reader.batchesIntoSegment());
+    }
+
+    void continueAt(LanePosition position) {
+        writer.continueAt(position);
+        reader.continueAt(position);
+    }
+
     /** Lets go of the files without blocking. Closing the front's end turns the lane into history. */
     @Override
     public void close() {

@@ -11,6 +11,7 @@ final class LaneReader {
     private final BatchDecoder decoder = new BatchDecoder();
     private @Nullable QueueSegment segment;
     private long batches;
+    private long batchesIntoSegment;
     private boolean closed;
 
     LaneReader(Direction queue, ControlPage page, SegmentSupply supply) {
@@ -25,6 +26,20 @@ final class LaneReader {
 
     long batches() {
         return batches;
+    }
+
+    long batchesIntoSegment() {
+        return batchesIntoSegment;
+    }
+
+    boolean isBetweenMessages() {
+        return decoder.isBetweenMessages();
+    }
+
+    void continueAt(LanePosition position) {
+        decoder.continueAt(position.messagesRead());
+        batches = position.batchesRead();
+        batchesIntoSegment = position.batchesIntoSegment();
     }
 
     int poll(MessageHandler handler, int maxBatches) {
@@ -66,11 +81,13 @@ final class LaneReader {
                 return false;
             }
             batches++;
+            batchesIntoSegment++;
             if (found == BatchDecoder.Found.BATCH) {
                 return true;
             }
             supply.giveBack(segment);
             segment = null;
+            batchesIntoSegment = 0;
             page.countSegment(queue, Counter.SEGMENTS_READ);
         }
         return false;

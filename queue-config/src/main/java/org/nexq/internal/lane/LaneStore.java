@@ -6,10 +6,12 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.nexq.internal.config.QueueConfig;
@@ -31,6 +33,9 @@ public final class LaneStore implements AutoCloseable {
     private final DiskBudget budget;
     private final ScheduledExecutorService background = SegmentSupply.backgroundThread();
     private final Set<FrontSupply> starved = new LinkedHashSet<>();
+    /** The directories of the lanes that the budget counts. */
+    private final Set<Path> known = new HashSet<>();
+
     private boolean retryScheduled;
     private long lastFullNs = System.nanoTime() - RELAPSE_NS;
     private volatile boolean diskFull;
@@ -44,7 +49,7 @@ public final class LaneStore implements AutoCloseable {
     }
 
     /**
-     * Opens the directory. The lanes of earlier runs become history, since they show what led to a crash. The caller holds the state directory's lock.
+     * Opens the directory, and touches no lane in it.
      *
      * @param wakeUp makes the front's loop take a turn; called from the background thread
      */
@@ -54,10 +59,45 @@ public final class LaneStore implements AutoCloseable {
             Files.createDirectories(root);
         }
         Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
-        LaneStore store = new LaneStore(root, limits, wakeUp, Files.getFileStore(root)::getUsableSpace);
-        List<Path> earlier = Lane.list(root);
-        store.background.execute(() -> store.retain(earlier));
-        return store;
+        return new LaneStore(root, limits, wakeUp, Files.getFileStore(root)::getUsableSpace);
+    }
+
+    /** Turns the lanes that other fronts have left into history, since they show what led to a crash. No other front may be using any. */
+    public void retainLeftovers() {
+        background.execute(() -> {
+            try {
+                List<Path> present = Lane.list(root);
+                known.retainAll(Set.copyOf(present));
+                retain(present.stream().filter(known::add).toList());
+            } catch (IOException e) {
+                LOG.warn("Cannot list {}: {}", root, e.toString());
+            }
+        });
+    }
+
+    /** Takes over the front's end of a lane. Nothing in the lane changes before the background thread runs and the end is flushed. */
+    public Lane adopt(LanePosition position) throws IOException {
+        Path directory = root.resolve(position.lane());
+        ControlPage page = ControlPage.open(directory);
+        FrontSupply supply = supplyOf(directory, page);
+        background.execute(() -> {
+            known.add(directory);
+            try {
+                supply.inherit();
+                supply.reopen(position);
+                tend(supply);
+            } catch (IOException | LaneException e) {
+                LOG.error("Cannot take over the lane {}, so its worker will be replaced: {}", directory, e.toString());
+            }
+        });
+        Lane lane = new Lane(directory, page, Direction.REQUEST, supply);
+        lane.continueAt(position);
+        return lane;
+    }
+
+    /** The one thread that makes and deletes segments. It must stand still during a handover. */
+    public Executor thread() {
+        return background;
     }
 
     /**
@@ -112,8 +152,7 @@ public final class LaneStore implements AutoCloseable {
                     throw new IOException("it is from another version of NexQ");
                 }
                 page.markFromEarlierRun();
-                FrontSupply supply = new FrontSupply(
-                        directory, page, DIRECTORY_BYTES + page.bytes(), budget, background, wakeUp, this::tend);
+                FrontSupply supply = supplyOf(directory, page);
                 supply.inherit();
                 supply.release();
             } catch (IOException e) {
@@ -121,6 +160,10 @@ public final class LaneStore implements AutoCloseable {
                 budget.delete(directory, 0);
             }
         }
+    }
+
+    private FrontSupply supplyOf(Path directory, ControlPage page) {
+        return new FrontSupply(directory, page, DIRECTORY_BYTES + page.bytes(), budget, background, wakeUp, this::tend);
     }
 
     private Lane make(int slots, List<String> games) throws IOException {
@@ -132,12 +175,13 @@ public final class LaneStore implements AutoCloseable {
             budget.delete(directory, 0);
             throw e;
         }
+        known.add(directory);
         FrontSupply supply = null;
         try {
             Files.write(directory.resolve(Lane.GAMES_FILE), games);
             ControlPage page =
                     ControlPage.create(directory, slots, limits.spin().toNanos());
-            supply = new FrontSupply(directory, page, laneBytes, budget, background, wakeUp, this::tend);
+            supply = supplyOf(directory, page);
             supply.roll();
             return new Lane(directory, page, Direction.REQUEST, supply);
         } catch (IOException e) {

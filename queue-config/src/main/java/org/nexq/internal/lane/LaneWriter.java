@@ -17,6 +17,7 @@ final class LaneWriter {
     private final byte[] end = new byte[Batch.HEADER_BYTES];
     private final Deque<byte[]> waiting = new ArrayDeque<>();
     private @Nullable QueueSegment segment;
+    private long segmentsTaken;
     private long firstOfBatch;
     private long messages;
     private long batchesAppended;
@@ -75,6 +76,23 @@ final class LaneWriter {
         return true;
     }
 
+    /** Goes on in the next segment, whose number it returns. */
+    long endSegment() {
+        if (segment != null) {
+            appendTo(segment, end, end.length);
+            supply.giveBack(segment);
+            segment = null;
+        }
+        return segmentsTaken;
+    }
+
+    void continueAt(LanePosition position) {
+        messages = position.messagesWritten();
+        firstOfBatch = messages;
+        batchesAppended = position.batchesWritten();
+        segmentsTaken = position.nextRequestSegment();
+    }
+
     void close() {
         if (segment != null) {
             supply.giveBack(segment);
@@ -111,15 +129,14 @@ final class LaneWriter {
 
     private boolean append(byte[] bytes, int length) {
         if (segment != null && !segment.fits(length)) {
-            appendTo(segment, end, end.length);
-            supply.giveBack(segment);
-            segment = null;
+            endSegment();
         }
         if (segment == null) {
             segment = supply.take(queue);
             if (segment == null) {
                 return false;
             }
+            segmentsTaken++;
         }
         appendTo(segment, bytes, length);
         return true;

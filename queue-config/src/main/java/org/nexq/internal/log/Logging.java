@@ -64,13 +64,19 @@ public final class Logging {
      */
     public static void openFile(Config config, boolean shared) {
         Path path = config.log().file();
-        if (path != null) {
+        LogFile earlier = file;
+        if (path == null) {
+            file = null;
+        } else {
             String name = String.valueOf(path.getFileName());
             String own = name.replaceFirst("(?<=.)(\\.[^.]*)?$", "-" + format.process() + "$1");
             file = new LogFile(
                     shared ? path.resolveSibling(own) : path,
                     config.log(),
                     LoggerFactory.getLogger(Logging.class)::warn);
+        }
+        if (earlier != null) {
+            earlier.stop();
         }
     }
 

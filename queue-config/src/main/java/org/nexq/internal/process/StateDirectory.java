@@ -8,6 +8,8 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -92,6 +94,11 @@ public final class StateDirectory {
         return socket("front.sock");
     }
 
+    /** Returns the socket of a generation's front, for as long as that waits to replace the serving one. */
+    public Path standbySocket(int generation) {
+        return socket("next-" + generation);
+    }
+
     /** Returns the supervisor's socket, as {@link #frontSocket()} does the front's. */
     public Path controlSocket() {
         return socket("control.sock");
@@ -108,6 +115,16 @@ public final class StateDirectory {
                 .orElseThrow(() -> Failure.runtime(
                         "The state directory %s is in use by another %s (pid %s); stop it, or choose another with --dir."
                                 .formatted(root, role, RoleLock.holder(lockFile(role)))));
+    }
+
+    /** As {@link #lock}, but it waits for a process that is about to give the role up. */
+    public RoleLock awaitLock(String role) {
+        Optional<RoleLock> lock = tryLock(role);
+        while (lock.isEmpty()) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
+            lock = tryLock(role);
+        }
+        return lock.get();
     }
 
     /** As {@link #lock}, but empty if another process has the role. */

@@ -1,6 +1,11 @@
 package org.nexq.internal.process;
 
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
@@ -21,6 +26,30 @@ public final class Threads {
             thread.setDaemon(true);
             return thread;
         };
+    }
+
+    /**
+     * Blocks the one thread of each executor, behind the tasks that it has now. Returns the action that lets them all go on,
+     * or nothing if one of them was still busy after this long.
+     */
+    public static Optional<Runnable> hold(List<? extends Executor> executors, Duration patience) {
+        CountDownLatch arrived = new CountDownLatch(executors.size());
+        CompletableFuture<Void> released = new CompletableFuture<>();
+        for (Executor executor : executors) {
+            executor.execute(() -> {
+                arrived.countDown();
+                released.join();
+            });
+        }
+        try {
+            if (arrived.await(patience.toMillis(), TimeUnit.MILLISECONDS)) {
+                return Optional.of(() -> released.complete(null));
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        released.complete(null);
+        return Optional.empty();
     }
 
     /** Shuts an executor down, and waits up to this long for its tasks. */

@@ -9,7 +9,7 @@ final class End {
     private static final long PATIENCE_S = 30;
 
     final Lane lane;
-    private final Semaphore ownBell;
+    final Semaphore ownBell;
     private final Semaphore peerBell;
 
     End(Lane lane, Semaphore ownBell, Semaphore peerBell) {

@@ -93,6 +93,14 @@ final class LaneRig implements AutoCloseable {
         return new Pair(new End(front, frontBell, workerBell), new End(worker, workerBell, frontBell));
     }
 
+    /** Goes on in a lane that another rig's front has handed over. */
+    Pair adopt(Pair pair) throws IOException {
+        Lane front = store.adopt(pair.front().lane.handOver());
+        lanes.add(front);
+        Semaphore workerBell = pair.worker().ownBell;
+        return new Pair(new End(front, frontBell, workerBell), new End(pair.worker().lane, workerBell, frontBell));
+    }
+
     /** The lengths of all files, as found on disk. */
     long bytesOnDisk() throws IOException {
         while (true) {

@@ -21,7 +21,9 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.nexq.internal.config.QueueConfig;
+import org.nexq.internal.process.Threads;
 
 class LaneStoreTest {
     private static final List<byte[]> ONE_MIB = messages(1024, 1024);
@@ -109,6 +111,33 @@ class LaneStoreTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {0, 10, 3000})
+    void anotherFrontGoesOnWhereOneHasHandedOver(int before) throws IOException {
+        try (LaneRig first = new LaneRig(root, 16 * MIB, 0);
+                LaneRig second = new LaneRig(root, 16 * MIB, 0)) {
+            LaneRig.Pair old = first.connect();
+            old.send(messages(before, 1000));
+            old.sendBack(messages(before, 1000));
+            old.worker().runUntil(() -> {
+                old.worker().write(new byte[] {7});
+                return true;
+            });
+            Runnable release = Threads.hold(List.of(first.store.thread()), Duration.ofSeconds(30))
+                    .orElseThrow();
+
+            LaneRig.Pair next = second.adopt(old);
+            List<byte[]> unread = new ArrayList<>();
+            next.front().runUntil(() -> next.front().lane.poll(into(unread), 8) > 0);
+
+            assertThat(unread).containsExactly(new byte[] {7});
+            assertThat(next.send(ONE_MIB)).containsExactlyElementsOf(ONE_MIB);
+            assertThat(next.sendBack(ONE_MIB)).containsExactlyElementsOf(ONE_MIB);
+            second.stop();
+            release.run();
+        }
+    }
+
     @Test
     void withoutHistoryAClosedLaneLeavesNothing() throws IOException {
         try (LaneRig rig = new LaneRig(root, 16 * MIB, 0)) {
@@ -149,12 +178,14 @@ class LaneStoreTest {
         Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwxr-xr-x"));
         assertThat(Lane.list(root)).hasSize(1);
 
-        LaneStore.open(root, new QueueConfig(16 * MIB, 16 * MIB, Duration.ZERO), () -> {})
-                .close();
+        try (LaneStore next = LaneStore.open(root, new QueueConfig(16 * MIB, 16 * MIB, Duration.ZERO), () -> {})) {
+            next.retainLeftovers();
+        }
         assertThat(Lane.list(root)).hasSize(1);
 
-        LaneStore.open(root, new QueueConfig(16 * MIB, 0, Duration.ZERO), () -> {})
-                .close();
+        try (LaneStore next = LaneStore.open(root, new QueueConfig(16 * MIB, 0, Duration.ZERO), () -> {})) {
+            next.retainLeftovers();
+        }
         assertThat(Lane.list(root)).isEmpty();
         assertThat(notOurs).exists();
         assertThat(Files.getPosixFilePermissions(root)).isEqualTo(PosixFilePermissions.fromString("rwx------"));

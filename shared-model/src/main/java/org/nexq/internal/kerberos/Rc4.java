@@ -1,5 +1,8 @@
 package org.nexq.internal.kerberos;
 
+import org.nexq.model.NexReader;
+import org.nexq.model.NexWriter;
+
 /**
  * One RC4 stream. The JDK's takes a kibibyte, of which each connection would hold two, and only the front has Bouncy
  * Castle.
@@ -24,6 +27,16 @@ public final class Rc4 {
             state[n] = state[other];
             state[other] = held;
         }
+    }
+
+    public Rc4(NexReader saved) {
+        System.arraycopy(saved.raw(SIZE), 0, state, 0, SIZE);
+        i = saved.u8();
+        j = saved.u8();
+    }
+
+    public void save(NexWriter out) {
+        out.raw(state).u8(i).u8(j);
     }
 
     /** Goes on from where another stream stands, which is far cheaper than setting its key up again. */

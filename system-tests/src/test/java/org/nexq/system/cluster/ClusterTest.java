@@ -103,6 +103,35 @@ class ClusterTest {
     }
 
     @Test
+    void aRestartOfOneNodeIsOnlyAPauseToTheOthers() throws SQLException {
+        NexClient staying = on(0);
+        NexClient moved = on(1);
+        long id = awaitFound(staying, moved);
+        awaitFound(moved, staying);
+        call(moved, SUBSCRIBE);
+        List<String> leases = cluster.column("SELECT run FROM nexq_leases ORDER BY run");
+        long front = cluster.nodes.get(1).frontPid();
+
+        Command restart = cluster.nodes.get(1).nexq("restart");
+        int sent = 0;
+        for (; restart.isAlive(); sent++) {
+            call(staying, BROADCAST, sent % 100);
+            call(moved, TELL, staying.pid());
+            assertThat(moved.nextPush(Waiting.PATIENCE).body()).hasSize(4 + sent % 100);
+            assertThat(staying.nextPush(Waiting.PATIENCE).body()).hasSize(4 + 64);
+        }
+        restart.succeeds();
+
+        assertThat(cluster.nodes.get(1).frontPid()).isNotEqualTo(front);
+        assertThat(cluster.column("SELECT run FROM nexq_leases ORDER BY run")).isEqualTo(leases);
+        assertThat(awaitFound(staying, moved)).isEqualTo(id);
+        assertThat(closesOf(id)).isEmpty();
+        assertThat(List.of(staying, moved))
+                .allSatisfy(player -> assertThat(player.drainPushes()).isEmpty());
+        assertThat(awaitFound(staying, on(1))).isGreaterThan(id);
+    }
+
+    @Test
     void aSerialGroupAndAJobRunOnceAcrossNodes() throws SQLException {
         List<CompletableFuture<byte[]>> calls = new ArrayList<>();
         for (int node = 0; node < 3; node++) {

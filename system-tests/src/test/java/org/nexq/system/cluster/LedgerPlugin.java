@@ -12,9 +12,9 @@ import org.nexq.api.store.Migration;
 
 /** Uses all that crosses nodes, and keeps a record in the store of what it saw. It knows nothing of clusters. */
 public final class LedgerPlugin implements Plugin {
-    static final int PROTOCOL = 150;
-    static final int SUBSCRIBE = 1;
-    static final int BROADCAST = 2;
+    public static final int PROTOCOL = 150;
+    public static final int SUBSCRIBE = 1;
+    public static final int BROADCAST = 2;
     static final int TELL = 3;
     static final int FIND = 4;
     static final int KICK = 5;

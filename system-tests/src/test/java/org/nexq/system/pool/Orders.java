@@ -17,7 +17,7 @@ final class Orders {
     }
 
     static void reload(RealServer server) {
-        ask(server, new ControlRequest.Reload(), String.class);
+        ask(server, new ControlRequest.Reload(false), String.class);
     }
 
     static SupervisorStatus.Pool pool(RealServer server) {

@@ -47,6 +47,9 @@ public final class AccountChanges {
         List<ControlRequest.Revoke> requests = new ArrayList<>();
         for (GameConfig game : later.hosted()) {
             Path copy = AccountsCopy.of(Snapshot.accountsIn(earlier), game);
+            if (Files.notExists(copy)) {
+                continue;
+            }
             compared.computeIfAbsent(
                             List.of(identityOf(copy), AccountsCopy.sourceOf(game)),
                             pair -> compare(copy, action -> forEachLater.accept(game, action)))

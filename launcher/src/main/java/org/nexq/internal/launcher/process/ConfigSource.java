@@ -1,10 +1,14 @@
 package org.nexq.internal.launcher.process;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.config.Config;
@@ -38,6 +42,17 @@ public record ConfigSource(@Nullable Path file, List<String> overrides) {
     public ConfigSource with(List<String> more) {
         return new ConfigSource(
                 file, Stream.concat(overrides.stream(), more.stream()).toList());
+    }
+
+    /** The names of the variables that it may read. */
+    public Set<String> variables() throws IOException {
+        String text =
+                (file == null ? "" : Files.readString(file, StandardCharsets.ISO_8859_1)) + String.join(" ", overrides);
+        return Pattern.compile("\\$\\{(\\w+)")
+                .matcher(text)
+                .results()
+                .map(found -> found.group(1))
+                .collect(Collectors.toSet());
     }
 
     /** Whether both name one file, by whatever path. */

@@ -7,9 +7,9 @@ import org.nexq.internal.process.Failure;
 public final class Installation {
     private Installation() {}
 
-    /** Returns the start script, which alone knows the JVM flags of each kind of process. */
-    public static Path script() {
-        return home().resolve("bin/nexq");
+    /** Returns the path by which the start script was run, with no link followed. */
+    public static Path command() {
+        return Path.of(System.getProperty("nexq.command", "bin/nexq"));
     }
 
     public static Path stockPlugins() {

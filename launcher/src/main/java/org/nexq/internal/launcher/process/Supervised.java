@@ -22,9 +22,7 @@ public final class Supervised {
     /** The line of a child that has opened all that it needs. */
     public static final String OPENED = "\u0001opened";
 
-    /**
-     * The line of a worker that has finished its calls and left its pool. Exit code 0 alone may be a plugin's doing.
-     */
+    /** The line of a worker that has left its pool, or of a front that has handed over. Exit code 0 alone may be a plugin's doing. */
     public static final String LEFT = "\u0001left";
 
     /** Starts the line that holds the sentence of a child's failure. */
@@ -38,8 +36,9 @@ public final class Supervised {
 
     private Supervised() {}
 
-    public static List<String> frontArguments(StateDirectory state, Snapshot snapshot) {
-        return List.of("front", state.toString(), snapshot.directory().toString());
+    /** {@code standbyFor} is the generation whose front is to replace the serving one, or 0. */
+    public static List<String> frontArguments(StateDirectory state, Snapshot snapshot, int standbyFor) {
+        return List.of("front", state.toString(), snapshot.directory().toString(), Integer.toString(standbyFor));
     }
 
     public static List<String> workerArguments(
@@ -67,7 +66,7 @@ public final class Supervised {
             StateDirectory state = StateDirectory.at(Path.of(args[1]));
             Snapshot snapshot = Snapshot.open(Path.of(args[2]), List.of(), System.getenv());
             if (args[0].equals("front")) {
-                front(state, snapshot);
+                front(state, snapshot, Integer.parseInt(args[3]));
             } else {
                 worker(state, snapshot, args[3], Integer.parseInt(args[4]), Boolean.parseBoolean(args[5]));
             }
@@ -82,12 +81,16 @@ public final class Supervised {
         }
     }
 
-    private void front(StateDirectory state, Snapshot snapshot) {
+    private void front(StateDirectory state, Snapshot snapshot, int standbyFor) {
         Logging.setup("front", snapshot.config());
-        Front front = Front.open(snapshot.config(), state);
+        Front front = standbyFor == 0
+                ? Front.open(snapshot.config(), state)
+                : Front.openOnStandby(snapshot.config(), state, standbyFor);
         supervisor.println(OPENED);
         stop.thenRun(front::stop);
-        front.run();
+        if (standbyFor == 0 || front.takeOver(standbyFor)) {
+            front.run(() -> supervisor.println(LEFT));
+        }
     }
 
     private void worker(StateDirectory state, Snapshot snapshot, String pool, int generation, boolean standby) {

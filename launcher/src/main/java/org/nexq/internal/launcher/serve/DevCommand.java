@@ -87,6 +87,12 @@ public final class DevCommand extends NexqCommand {
             server.stop();
             return new CompletableFuture<>();
         }
-        return server.current().answer(request, true, "nexq dev has one worker; use nexq run for more.");
+        return server.current()
+                .answer(
+                        request,
+                        true,
+                        request instanceof ControlRequest.Restart
+                                ? "nexq dev cannot replace its front; stop it and start it again."
+                                : "nexq dev has one worker; use nexq run for more.");
     }
 }

@@ -117,6 +117,7 @@ final class DevServer {
         Generation next = null;
         try {
             next = current.successor(++lastNumber, source.get(), state);
+            current.requireSameFront(next);
             CompletableFuture<Void> successor = startWorker(next);
             String news = "Reloaded: generation " + next.number() + " is serving.";
             LOG.info(news);

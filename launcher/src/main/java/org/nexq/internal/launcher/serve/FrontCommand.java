@@ -53,7 +53,9 @@ public final class FrontCommand extends ServingCommand {
             return only.answer(
                     request,
                     false,
-                    "This front runs without a supervisor, so its workers are yours to start and stop.");
+                    request instanceof ControlRequest.Restart
+                            ? "This front runs without a supervisor, so it cannot be replaced under its players; stop it and start it again."
+                            : "This front runs without a supervisor, so its workers are yours to start and stop.");
         });
         Threads.startDaemon("ready", () -> announceWhenReady(config, state));
         front.run();

@@ -7,10 +7,10 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.nexq.internal.launcher.process.Installation;
 import org.nexq.internal.launcher.process.Supervised;
 import org.nexq.internal.log.Logging;
 import org.nexq.internal.process.Failure;
@@ -25,6 +25,7 @@ final class ChildProcess {
     private static final String OUT_OF_MEMORY = "# java.lang.OutOfMemoryError";
 
     private final Process process;
+    private final Optional<ProcessHandle> handle;
     private final String name;
     private final long startedNs = System.nanoTime();
     private final CompletableFuture<Void> outputEnded = new CompletableFuture<>();
@@ -39,6 +40,7 @@ final class ChildProcess {
     private ChildProcess(Process process, String role) {
         name = role.equals("front") ? role : role + "-" + process.pid();
         this.process = process;
+        handle = ProcessHandle.of(process.pid());
         // A process that a plugin started may hold the pipe open for longer.
         ended = process.onExit().thenCompose(exited -> outputEnded.completeOnTimeout(null, 1, TimeUnit.SECONDS));
     }
@@ -46,12 +48,15 @@ final class ChildProcess {
     /**
      * Starts a child, which calls {@code onNews} from another thread when it has opened, is in trouble or has ended.
      */
-    static ChildProcess start(List<String> arguments, long heapBytes, List<String> jvmOptions, Runnable onChange) {
-        List<String> command = new ArrayList<>(List.of(Installation.script().toString(), "--supervised"));
+    static ChildProcess start(
+            Generation generation, List<String> arguments, long heapBytes, List<String> jvmOptions, Runnable onChange) {
+        List<String> command =
+                new ArrayList<>(List.of(generation.binaries().script().toString(), "--supervised"));
         command.addAll(arguments);
         List<String> flags = new ArrayList<>(List.of("-Xmx" + heapBytes / 1024 + "k"));
         flags.addAll(jvmOptions);
         var builder = new ProcessBuilder(command).redirectErrorStream(true);
+        builder.environment().putAll(generation.environment());
         builder.environment().put("NEXQ_CHILD_OPTS", String.join("\n", flags));
         ChildProcess child;
         try {
@@ -59,9 +64,20 @@ final class ChildProcess {
         } catch (IOException e) {
             throw Failure.runtime("Cannot start a " + arguments.get(0), e);
         }
-        child.ended.thenRun(onChange);
-        Threads.startDaemon("output-" + child.pid(), () -> child.relayOutput(onChange));
-        return child;
+        return child.watch(onChange);
+    }
+
+    /** Takes over a child that had opened before the supervisor's upgrade. */
+    static ChildProcess inherit(InheritedProcess.Pipes pipes, String role, Runnable onChange) throws IOException {
+        ChildProcess child = new ChildProcess(new InheritedProcess(pipes), role);
+        child.opened = true;
+        return child.watch(onChange);
+    }
+
+    private ChildProcess watch(Runnable onChange) {
+        ended.thenRun(onChange);
+        Threads.startDaemon("output-" + pid(), () -> relayOutput(onChange));
+        return this;
     }
 
     long pid() {
@@ -96,7 +112,7 @@ final class ChildProcess {
     /** Asks it to leave cleanly, and gives it until {@code grace} has passed. */
     void stop(Duration grace, long nowNs) {
         if (!isRetired()) {
-            process.toHandle().destroy(); // Process.destroy would close its pipes too.
+            handle.ifPresent(ProcessHandle::destroy); // Process.destroy would close its pipes too.
         }
         expectEnd(grace, nowNs);
     }
@@ -123,7 +139,7 @@ final class ChildProcess {
 
     void killIfOverdue(long nowNs) {
         if (killAtNs != null && nowNs - killAtNs >= 0) {
-            process.toHandle().destroyForcibly();
+            handle.ifPresent(ProcessHandle::destroyForcibly);
         }
     }
 

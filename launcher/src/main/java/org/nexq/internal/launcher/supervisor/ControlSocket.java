@@ -10,8 +10,10 @@ import java.nio.channels.Channels;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.nexq.internal.control.ControlProtocol;
@@ -33,7 +35,8 @@ public final class ControlSocket implements AutoCloseable {
 
     private final StateDirectory state;
     private final RoleLock lock;
-    private final ServerSocketChannel listener;
+    private volatile ServerSocketChannel listener;
+    private final AtomicInteger answering = new AtomicInteger();
 
     private ControlSocket(StateDirectory state, RoleLock lock, ServerSocketChannel listener) {
         this.state = state;
@@ -45,13 +48,57 @@ public final class ControlSocket implements AutoCloseable {
     public static ControlSocket claim(StateDirectory state) {
         RoleLock lock = state.lock("server");
         try {
-            Files.deleteIfExists(state.controlSocket());
-            ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
-            return new ControlSocket(state, lock, listener.bind(UnixDomainSocketAddress.of(state.controlSocket())));
-        } catch (IOException e) {
+            return new ControlSocket(state, lock, bind(state));
+        } catch (Failure e) {
             lock.close();
+            throw e;
+        }
+    }
+
+    /** Takes up the lock and the socket that this process had before its upgrade. */
+    public static ControlSocket resume(StateDirectory state) throws IOException {
+        return new ControlSocket(
+                state, state.lock("server"), (ServerSocketChannel) Objects.requireNonNull(System.inheritedChannel()));
+    }
+
+    /**
+     * Makes the socket the standard input, which is the one way by which a JVM can inherit it, and accepts no more. Further commands wait in its
+     * backlog.
+     */
+    void passOn() throws IOException {
+        try {
+            Posix.LIBC.dup2(
+                    (Integer) Class.forName("sun.nio.ch.SelChImpl")
+                            .getMethod("getFDVal")
+                            .invoke(listener),
+                    0);
+        } catch (ReflectiveOperationException e) {
+            throw new IOException(e);
+        }
+        listener.close();
+    }
+
+    /** Undoes {@link #passOn}. */
+    void reopen(Function<ControlRequest, CompletableFuture<?>> handler) {
+        if (!listener.isOpen()) {
+            listener = bind(state);
+            serve(handler);
+        }
+    }
+
+    private static ServerSocketChannel bind(StateDirectory state) {
+        try {
+            Files.deleteIfExists(state.controlSocket());
+            return ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+                    .bind(UnixDomainSocketAddress.of(state.controlSocket()));
+        } catch (IOException e) {
             throw Failure.runtime("Cannot open the control socket in " + state, e);
         }
+    }
+
+    /** Whether a command is connected. */
+    boolean isAnswering() {
+        return answering.get() > 0;
     }
 
     /** Answers each request with the value of its future, or with the {@link Failure} that it ends in. */
@@ -60,7 +107,14 @@ public final class ControlSocket implements AutoCloseable {
             while (listener.isOpen()) {
                 try {
                     SocketChannel connection = listener.accept();
-                    Threads.startDaemon("control-connection", () -> answer(connection, handler));
+                    answering.incrementAndGet();
+                    Threads.startDaemon("control-connection", () -> {
+                        try {
+                            answer(connection, handler);
+                        } finally {
+                            answering.decrementAndGet();
+                        }
+                    });
                 } catch (IOException e) {
                     LockSupport.parkNanos(ACCEPT_RETRY_NS);
                 }
@@ -71,8 +125,8 @@ public final class ControlSocket implements AutoCloseable {
     /** Leaves open the connections that wait for the process to end. */
     @Override
     public void close() {
-        try (lock;
-                listener) {
+        try (lock) {
+            listener.close();
             Files.deleteIfExists(state.controlSocket());
         } catch (IOException e) {
             LOG.debug("Cannot remove the control socket", e);

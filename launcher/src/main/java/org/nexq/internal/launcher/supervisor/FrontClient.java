@@ -1,14 +1,15 @@
 package org.nexq.internal.launcher.supervisor;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.control.ControlClient;
 import org.nexq.internal.control.ControlRequest;
-import org.nexq.internal.process.StateDirectory;
 import org.nexq.internal.status.FrontStatus;
 import org.nexq.internal.status.FrontStatus.Note.Topic;
 import org.slf4j.Logger;
@@ -23,12 +24,12 @@ final class FrontClient {
     private static final Duration PATIENCE = Duration.ofSeconds(2);
     private static final int MOST_UNSENT_NOTES = 100;
 
-    private final StateDirectory state;
+    private final Supplier<Path> socket;
     private final Queue<ControlRequest.Note> unsent = new ArrayDeque<>();
     private @Nullable ControlClient client;
 
-    FrontClient(StateDirectory state) {
-        this.state = state;
+    FrontClient(Supplier<Path> socket) {
+        this.socket = socket;
     }
 
     Optional<FrontStatus> status() {
@@ -44,6 +45,15 @@ final class FrontClient {
     boolean promote(Generation generation) {
         return ask(new ControlRequest.Promote(generation.number()), Boolean.class)
                 .isPresent();
+    }
+
+    Optional<String> handoverVersion() {
+        return ask(new ControlRequest.HandoverVersion(), String.class);
+    }
+
+    /** Sends a request whose loss the caller notices in another way, or can bear. */
+    void tell(ControlRequest request) {
+        ask(request, Boolean.class);
     }
 
     /** Sends the requests in order and removes those that the front confirms. Returns whether none is left. */
@@ -65,7 +75,7 @@ final class FrontClient {
     private <T> Optional<T> ask(ControlRequest request, Class<T> replyType) {
         try {
             if (client == null) {
-                client = ControlClient.connect(state.frontSocket());
+                client = ControlClient.connect(socket.get());
             }
             return Optional.of(client.ask(request, replyType, PATIENCE));
         } catch (IOException e) {

@@ -4,22 +4,25 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.nexq.internal.config.Config;
 import org.nexq.internal.config.PoolConfig;
 import org.nexq.internal.control.ControlRequest;
 import org.nexq.internal.launcher.process.AccountChanges;
 import org.nexq.internal.launcher.process.ConfigSource;
+import org.nexq.internal.launcher.process.Installation;
 import org.nexq.internal.launcher.process.Snapshot;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.process.FileTrees;
 import org.nexq.internal.process.StateDirectory;
 
-/** The workers that run from one snapshot. Each reload makes the next. */
+/** The processes that run from one snapshot. Each reload or restart makes the next. */
 public final class Generation {
     private static final String DIRECTORY = "generations";
     private static final String DRAFT = "first-generation";
@@ -28,13 +31,20 @@ public final class Generation {
     private final Snapshot snapshot;
     private final Map<String, ByteBuffer> frontFiles;
     private final List<ControlRequest.Revoke> revocations;
+    private final Path command;
+    private final Map<String, String> environment;
+    private @Nullable Binaries binaries;
     private final CompletableFuture<Boolean> replaced = new CompletableFuture<>();
 
     private Generation(
             int number,
             Snapshot snapshot,
             Map<String, ByteBuffer> frontFiles,
-            List<ControlRequest.Revoke> revocations) {
+            List<ControlRequest.Revoke> revocations,
+            Path command,
+            Map<String, String> environment) {
+        this.command = command;
+        this.environment = environment;
         this.number = number;
         this.snapshot = snapshot;
         this.frontFiles = frontFiles;
@@ -56,12 +66,32 @@ public final class Generation {
             FileTrees.delete(state.root().resolve(DIRECTORY));
             state.subdirectory(DIRECTORY);
             Path directory = Files.move(draft.directory(), directory(state, 1));
-            return new Generation(1, new Snapshot(directory, draft.config()), frontFiles, List.of());
+            return new Generation(
+                    1,
+                    new Snapshot(directory, draft.config()),
+                    frontFiles,
+                    List.of(),
+                    Installation.command(),
+                    System.getenv());
         } catch (IOException e) {
             throw Failure.runtime("Cannot write to " + state, e);
         } finally {
             Snapshot.delete(draft.directory());
         }
+    }
+
+    /** Returns the generation that serves, for a supervisor that has just been upgraded. */
+    public static Generation serving(StateDirectory state, int number) {
+        Snapshot snapshot = Snapshot.open(directory(state, number), List.of(), System.getenv());
+        Generation serving = new Generation(
+                number,
+                snapshot,
+                RestartKeys.readFiles(snapshot.config()),
+                List.of(),
+                Installation.command(),
+                System.getenv());
+        serving.binaries();
+        return serving;
     }
 
     /** Returns the newest snapshot of the server that last ran in a directory. */
@@ -80,22 +110,63 @@ public final class Generation {
         }
     }
 
-    /**
-     * Takes a snapshot of the files as they are now.
-     *
-     * @throws Failure if they have a mistake, or a change that needs a restart
-     */
+    /** Takes a snapshot of the files as they are now, or throws a {@link Failure} that names a mistake in them. */
     public Generation successor(int number, ConfigSource source, StateDirectory state) {
+        return successor(number, source, state, command, Map.of());
+    }
+
+    /** The same, for another installation and with some variables changed. */
+    Generation successor(
+            int number, ConfigSource source, StateDirectory state, Path nextCommand, Map<String, String> variables) {
         Path directory = directory(state, number);
+        Map<String, String> nextEnvironment = new HashMap<>(environment);
+        nextEnvironment.putAll(variables);
         try {
-            Snapshot next = Snapshot.take(source, directory, System.getenv());
-            RestartKeys.requireUnchanged(config(), next.config());
-            RestartKeys.requireSameFiles(frontFiles, next.config());
-            return new Generation(number, next, frontFiles, AccountChanges.between(snapshot.directory(), next));
+            Snapshot next = Snapshot.take(source, directory, nextEnvironment);
+            if (!Objects.equals(config().dir(), next.config().dir())) {
+                throw Failure.usage("The config has a change to dir; stop the server and start it again.");
+            }
+            return new Generation(
+                    number,
+                    next,
+                    RestartKeys.readFiles(next.config()),
+                    AccountChanges.between(snapshot.directory(), next),
+                    nextCommand,
+                    nextEnvironment);
         } catch (Failure e) {
             Snapshot.delete(directory);
             throw e;
         }
+    }
+
+    /** Names what a successor changes that takes a new front. */
+    Optional<String> frontChangeIn(Generation next) {
+        return RestartKeys.changeIn(config(), next.config())
+                .or(() -> RestartKeys.changeIn(frontFiles, next.frontFiles));
+    }
+
+    /** Refuses a successor that takes a new front. */
+    public void requireSameFront(Generation next) {
+        frontChangeIn(next).ifPresent(change -> {
+            throw RestartKeys.refusal(change);
+        });
+    }
+
+    /** Its installation, as it was when this was first asked. */
+    Binaries binaries() {
+        if (binaries == null) {
+            binaries = Binaries.at(command);
+        }
+        return binaries;
+    }
+
+    Map<String, String> environment() {
+        return environment;
+    }
+
+    @Nullable
+    ByteBuffer frontFile(String key) {
+        return frontFiles.get(key);
     }
 
     /** What the front must be told about the accounts that the previous generation had. */
@@ -114,7 +185,7 @@ public final class Generation {
             return wait.generation() == number ? replaced : CompletableFuture.completedFuture(true);
         }
         return request instanceof ControlRequest.GetServing
-                ? CompletableFuture.completedFuture(new ServingGeneration(number, reloads, System.getenv()))
+                ? CompletableFuture.completedFuture(new ServingGeneration(number, reloads, environment))
                 : CompletableFuture.failedFuture(Failure.runtime(refusal));
     }
 

@@ -1,94 +1,162 @@
 package org.nexq.internal.launcher.supervisor;
 
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
+import org.nexq.internal.config.Config;
 import org.nexq.internal.control.ControlRequest;
 import org.nexq.internal.launcher.process.ConfigSource;
 import org.nexq.internal.launcher.process.Snapshot;
+import org.nexq.internal.log.Logging;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.status.FrontStatus;
 import org.nexq.internal.status.FrontStatus.Note.Topic;
+import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
 /**
- * The succession of generations. A candidate's workers start on standby. Once all have registered, the front switches
- * to them in one step and the old ones drain; if one fails first, the candidate is dropped and nothing has changed.
+ * The succession of generations. A candidate's workers start on standby. Once all have registered, the front switches to them in one
+ * step and the old ones drain; if one fails first, the candidate is dropped and nothing has changed. A candidate that needs a new
+ * front has its workers register there, and the switch is that front's takeover.
  */
 final class Reloads {
+    /** How long a reply waits for a front that has handed over. Its file transfers may keep it for longer. */
+    private static final long OLD_FRONT_NS = TimeUnit.SECONDS.toNanos(5);
+
+    /** A candidate that has passed its trial, and whose front cannot take over from the serving one. */
+    record ColdRestart(Generation generation, CompletableFuture<String> reply, String news) {}
+
     /**
-     * A generation that is draining, and what to do when its last worker has exited.
+     * A generation that is draining, and what to do when its last process has exited.
      *
      * @param revocations sent a second time then, because its workers issue tickets for as long as they run
      */
     private record RetiringGeneration(
-            Generation generation, Queue<ControlRequest.Revoke> revocations, Runnable reply) {}
+            Generation generation,
+            Queue<ControlRequest.Revoke> revocations,
+            BooleanSupplier frontHasGone,
+            Runnable reply) {}
 
     private final SupervisorContext context;
     private final ConfigSource source;
-    private final Collection<SupervisedPool> pools;
+    private final List<SupervisedPool> pools;
+    private final SupervisedFront front;
     private final List<RetiringGeneration> retiring = new ArrayList<>();
     private final Queue<ControlRequest.Revoke> unsentRevocations = new ArrayDeque<>();
+    private final Map<ControlRequest, CompletableFuture<String>> asked = new LinkedHashMap<>();
     private Generation current;
     private int lastNumber;
     private @Nullable Generation candidate;
+    private @Nullable StandbyFront standby;
     private CompletableFuture<String> candidateReply = new CompletableFuture<>();
-    private @Nullable CompletableFuture<String> asked;
+    private boolean restarts;
+    private boolean mayDisconnect;
+    private String losses = "";
+    private @Nullable ColdRestart coldRestart;
 
     /** Set once the front has been asked to switch. It may have done so, so the reload can no longer be abandoned. */
     private boolean promoting;
 
-    Reloads(SupervisorContext context, ConfigSource source, Collection<SupervisedPool> pools, Generation first) {
+    Reloads(SupervisorContext context, ConfigSource source, List<SupervisedPool> pools, Generation first) {
         this.context = context;
         this.source = source;
         this.pools = pools;
+        front = new SupervisedFront(context, this::current);
         current = first;
         lastNumber = first.number();
+    }
+
+    SupervisedFront front() {
+        return front;
+    }
+
+    int lastNumber() {
+        return lastNumber;
+    }
+
+    void continueAfter(int number) {
+        lastNumber = number;
     }
 
     Generation current() {
         return current;
     }
 
+    /** The generation whose workers should run on standby. With a new front, they start once it is known to be wanted. */
     @Nullable
     Generation candidate() {
-        return candidate;
+        return standby == null || standby.hasPlan() ? candidate : null;
     }
 
-    /** Whether a reload waits only for workers that were started by hand. The supervisor has to poll for their exit. */
-    boolean awaitsOtherWorkers() {
-        return retiring.stream()
-                .anyMatch(old ->
-                        pools.stream().noneMatch(pool -> pool.has(worker -> worker.generation == old.generation())));
+    /** Whether a request waits for something that the supervisor has to poll for. */
+    boolean needsPolling() {
+        return (standby != null && standby.isTakingOver())
+                || retiring.stream().anyMatch(old -> !hasWorkers(old.generation()));
     }
 
-    /** A reload under way may have copied the files too early, so the requests that come meanwhile share the next. */
-    CompletableFuture<String> request() {
-        if (asked == null) {
-            asked = new CompletableFuture<>();
+    boolean isIdle() {
+        return candidate == null && asked.isEmpty() && retiring.isEmpty();
+    }
+
+    /** One under way may have copied the files too early, so the requests that come meanwhile wait. Equal ones share a turn. */
+    CompletableFuture<String> request(ControlRequest reloadOrRestart) {
+        return asked.computeIfAbsent(reloadOrRestart, key -> new CompletableFuture<>());
+    }
+
+    /** Notices the end of a restart, either way. It must see each status before the pools do. */
+    void watchStandby(Optional<FrontStatus> status, long nowNs) {
+        StandbyFront next = standby;
+        if (next == null) {
+            return;
         }
-        return asked;
+        if (front.hasHandedOver()
+                || status.filter(serving -> serving.front().pid() == next.child.pid())
+                        .isPresent()) {
+            ChildProcess old = front.replaceBy(next.child, nowNs);
+            standby = null;
+            succeed(
+                    Objects.requireNonNull(candidate),
+                    () -> old.hasEnded() || System.nanoTime() - nowNs > OLD_FRONT_NS);
+        } else {
+            next.failure(nowNs).ifPresent(this::fail);
+        }
     }
 
-    void advance(FrontStatus front) {
-        if (candidate == null && asked != null) {
-            candidateReply = asked;
-            asked = null;
-            begin();
+    void advance(FrontStatus status, long nowNs) {
+        if (candidate == null && !asked.isEmpty()) {
+            ControlRequest request = asked.keySet().iterator().next();
+            candidateReply = Objects.requireNonNull(asked.remove(request));
+            begin(request);
         }
         Generation next = candidate;
-        if (next != null && (promoting || pools.stream().allMatch(pool -> pool.canSwitchTo(next)))) {
+        if (next != null && standby != null) {
+            advanceRestart(next, standby, status, nowNs);
+        } else if (next != null && (promoting || canSwitchTo(next))) {
             promoting = true;
             if (context.front().promote(next)) {
-                succeed(next);
+                succeed(next, () -> true);
             }
         }
         if (context.front().revoke(unsentRevocations)) {
-            retiring.removeIf(old -> finishIfGone(old, front));
+            retiring.removeIf(old -> finishIfGone(old, status));
+        }
+    }
+
+    /** A worker of the candidate has been lost. */
+    void onCandidateLoss(Failure cause) {
+        if (standby == null || !standby.isTakingOver()) {
+            fail(cause);
         }
     }
 
@@ -96,31 +164,130 @@ final class Reloads {
     void fail(Failure cause) {
         Generation dropped = candidate;
         if (dropped != null && promoting) {
-            succeed(dropped);
+            succeed(dropped, () -> true);
         } else if (dropped != null) {
-            candidate = null;
             CompletableFuture<String> reply = candidateReply;
             Failure failure = announceFailure(cause);
-            retiring.add(
-                    new RetiringGeneration(dropped, new ArrayDeque<>(), () -> reply.completeExceptionally(failure)));
+            StandbyFront unused = standby;
+            dismissCandidate(ChildProcess.DUMP_TIME);
+            retiring.add(new RetiringGeneration(
+                    dropped, new ArrayDeque<>(), () -> unused == null || unused.child.hasEnded(), () -> {
+                        if (unused != null && standby == null) {
+                            context.front().tell(new ControlRequest.RetainLanes());
+                        }
+                        reply.completeExceptionally(failure);
+                    }));
         }
     }
 
-    private void begin() {
+    /** Stops a front on standby. One that is taking over may have players by now, and needs the time for a clean stop. */
+    void dismissCandidate(Duration grace) {
+        if (standby != null) {
+            standby.dismiss(grace, System.nanoTime());
+            front.addLeaving(standby.child);
+            pools.forEach(pool -> pool.keepTo(current));
+        }
+        standby = null;
+        candidate = null;
+    }
+
+    Optional<ColdRestart> takeColdRestart() {
+        Optional<ColdRestart> due = Optional.ofNullable(coldRestart);
+        coldRestart = null;
+        return due;
+    }
+
+    /** Makes a generation the one to start, while no process runs. */
+    void startOverFrom(Generation generation) {
+        addPoolsOf(generation);
+        current = generation;
+        pools.forEach(pool -> pool.switchTo(generation));
+    }
+
+    private void begin(ControlRequest request) {
+        Generation next = null;
+        restarts = request instanceof ControlRequest.Restart;
+        losses = "";
         try {
-            candidate = current.successor(++lastNumber, source, context.state());
-            context.front().announce(Topic.RELOAD, Level.INFO, "Reloading: starting generation " + lastNumber + ".");
+            if (request instanceof ControlRequest.Restart restart) {
+                mayDisconnect = restart.disconnects();
+                next = current.successor(
+                        ++lastNumber, source, context.state(), Path.of(restart.command()), restart.variables());
+            } else {
+                mayDisconnect = ((ControlRequest.Reload) request).disconnects();
+                next = current.successor(++lastNumber, source, context.state());
+            }
+            Optional<String> change = next.binaries().isSameAs(current.binaries())
+                    ? current.frontChangeIn(next)
+                    : Optional.of("the installation");
+            restarts |= change.isPresent();
+            if (restarts) {
+                standby = new StandbyFront(context, current, next);
+            }
+            candidate = next;
+            context.front()
+                    .announce(
+                            Topic.RELOAD,
+                            Level.INFO,
+                            (restarts ? "Restarting" : "Reloading")
+                                    + change.map(" for a change to "::concat).orElse("") + ": starting generation "
+                                    + lastNumber + ".");
         } catch (Failure e) {
+            if (next != null) {
+                Snapshot.delete(next.snapshot().directory());
+            }
             candidateReply.completeExceptionally(announceFailure(e));
         }
     }
 
-    private void succeed(Generation next) {
-        String news = "Reloaded: generation " + next.number() + " is serving.";
+    private void advanceRestart(Generation next, StandbyFront successor, FrontStatus status, long nowNs) {
+        RestartPlan plan = successor.isTakingOver() ? null : successor.plan().orElse(null);
+        if (plan == null) {
+            return;
+        }
+        Optional<String> lost = plan.losses(status);
+        if (lost.isPresent() && !mayDisconnect) {
+            fail(Failure.runtime("It would disconnect " + lost.get() + ". To go on, add --yes."));
+            return;
+        }
+        losses = lost.map(players -> " It disconnected " + players + ".").orElse("");
+        addPoolsOf(next);
+        successor.status().ifPresent(own -> pools.forEach(pool -> pool.update(own)));
+        if (!canSwitchTo(next)) {
+            return;
+        }
+        if (plan.obstacle() == null) {
+            successor.takeOver(plan, nowNs);
+        } else {
+            coldRestart = new ColdRestart(next, candidateReply, newsOf(next));
+            dismissCandidate(ChildProcess.DUMP_TIME);
+        }
+    }
+
+    private void addPoolsOf(Generation generation) {
+        for (String name : generation.config().pools().keySet()) {
+            if (pools.stream().noneMatch(pool -> pool.name().equals(name) && !pool.isDissolved())) {
+                pools.add(new SupervisedPool(name, context, generation));
+            }
+        }
+    }
+
+    private boolean canSwitchTo(Generation next) {
+        return pools.stream().allMatch(pool -> pool.canSwitchTo(next));
+    }
+
+    private String newsOf(Generation next) {
+        return (restarts ? "Restarted" : "Reloaded") + ": generation " + next.number() + " is serving." + losses;
+    }
+
+    private void succeed(Generation next, BooleanSupplier frontHasGone) {
+        String news = newsOf(next);
         context.front().announce(Topic.RELOAD, Level.INFO, news);
         CompletableFuture<String> reply = candidateReply;
         unsentRevocations.addAll(next.revocations());
-        retiring.add(new RetiringGeneration(current, new ArrayDeque<>(next.revocations()), () -> reply.complete(news)));
+        retiring.add(new RetiringGeneration(
+                current, new ArrayDeque<>(next.revocations()), frontHasGone, () -> reply.complete(news)));
+        followLog(current.config(), next.config());
         current.markReplaced();
         current = next;
         candidate = null;
@@ -128,17 +295,37 @@ final class Reloads {
         pools.forEach(pool -> pool.switchTo(next));
     }
 
+    /** Gives the supervisor's own log a successor's settings. */
+    static void followLog(Config before, Config after) {
+        try {
+            if (!before.log().equals(after.log())) {
+                Logging.setup("supervisor", after);
+                Logging.openFile(after, false);
+            }
+        } catch (Failure e) {
+            LoggerFactory.getLogger(Supervisor.class).error("{}", e.sentence());
+        }
+    }
+
     private Failure announceFailure(Failure cause) {
-        String news = "The reload failed, and the old workers keep serving: " + cause.sentence();
+        String news = (restarts
+                        ? "The restart failed, and the old processes keep serving: "
+                        : "The reload failed, and the old workers keep serving: ")
+                + cause.sentence();
         context.front().announce(Topic.RELOAD, Level.ERROR, news);
         return Failure.runtime(news);
     }
 
-    private boolean finishIfGone(RetiringGeneration old, FrontStatus front) {
+    private boolean hasWorkers(Generation generation) {
+        return pools.stream().anyMatch(pool -> pool.has(worker -> worker.generation == generation));
+    }
+
+    private boolean finishIfGone(RetiringGeneration old, FrontStatus status) {
         Generation leaving = old.generation();
         // Only the front knows of the workers that were started by hand.
-        if (pools.stream().anyMatch(pool -> pool.has(worker -> worker.generation == leaving))
-                || front.workers().stream().anyMatch(worker -> worker.generation() == leaving.number())
+        if (hasWorkers(leaving)
+                || !old.frontHasGone().getAsBoolean()
+                || status.workers().stream().anyMatch(worker -> worker.generation() == leaving.number())
                 || !context.front().revoke(old.revocations())) {
             return false;
         }

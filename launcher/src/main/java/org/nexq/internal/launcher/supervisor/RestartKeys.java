@@ -7,12 +7,14 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.nexq.internal.config.Config;
 import org.nexq.internal.config.ConfigValues;
 import org.nexq.internal.process.Failure;
 
-/** The keys that a running front cannot take a new value for: all but those that are listed here. */
+/** The keys whose change takes a new front: all but those that are listed here. */
 public final class RestartKeys {
     /** Read only by workers and by the supervisor, which both take them from the newest generation. */
     private static final Pattern RELOADED = Pattern.compile(String.join(
@@ -28,16 +30,27 @@ public final class RestartKeys {
 
     private RestartKeys() {}
 
-    /** Refuses a change that new workers alone would not put in force. */
+    /** Refuses a change that new workers alone would not put in force, where the front cannot be replaced. */
     public static void requireUnchanged(Config serving, Config next) {
+        changeIn(serving, next).ifPresent(change -> {
+            throw refusal(change);
+        });
+    }
+
+    static Failure refusal(String change) {
+        return Failure.usage("The config has a change to " + change
+                + ", which needs a new front; stop the server and start it again.");
+    }
+
+    /** Names what has changed that new workers alone would not put in force. */
+    static Optional<String> changeIn(Config serving, Config next) {
         if (!serving.games().keySet().equals(next.games().keySet())) {
-            throw Failure.usage("The config has a change to the list of games, which needs a restart.");
+            return Optional.of("the list of games");
         }
         for (int i = 0; i < next.hosted().size(); i++) {
             if (next.objectPort(next.hosted().get(i)).isPresent()
                     && serving.objectPort(serving.hosted().get(i)).isEmpty()) {
-                throw Failure.usage("The config opens " + next.hosted().get(i).key("listen.object-port")
-                        + " for files, which needs a restart.");
+                return Optional.of("the need for " + next.hosted().get(i).key("listen.object-port"));
             }
         }
         boolean samePools = serving.pools().keySet().equals(next.pools().keySet());
@@ -46,9 +59,7 @@ public final class RestartKeys {
                 .map(key -> key.startsWith("pools.") && !samePools ? "the list of pools" : key)
                 .distinct()
                 .toList();
-        if (!keys.isEmpty()) {
-            throw Failure.usage("The config has a change to " + String.join(", ", keys) + ", which needs a restart.");
-        }
+        return keys.isEmpty() ? Optional.empty() : Optional.of(String.join(", ", keys));
     }
 
     /** The contents of the files that these keys name, such as a certificate, by key. */
@@ -66,14 +77,12 @@ public final class RestartKeys {
         return files;
     }
 
-    /** Refuses files that no longer hold what {@link #readFiles} found. */
-    static void requireSameFiles(Map<String, ByteBuffer> serving, Config next) {
-        Map<String, ByteBuffer> present = readFiles(next);
-        serving.forEach((key, contents) -> {
-            if (!contents.equals(present.get(key))) {
-                throw Failure.usage("The file that " + key + " names has changed, which needs a restart.");
-            }
-        });
+    /** Names a file that no longer holds what {@link #readFiles} found. */
+    static Optional<String> changeIn(Map<String, ByteBuffer> serving, Map<String, ByteBuffer> present) {
+        return serving.keySet().stream()
+                .filter(key -> !Objects.equals(serving.get(key), present.get(key)))
+                .findFirst()
+                .map(key -> "the file that " + key + " names");
     }
 
     private static boolean includes(String key) {

@@ -80,6 +80,10 @@ public final class RunningServer {
         return askIfRunning(new ControlRequest.GetServing(), ServingGeneration.class, PATIENCE);
     }
 
+    public ServingGeneration requireServing() {
+        return askSupervisor(new ControlRequest.GetServing(), ServingGeneration.class);
+    }
+
     /** Returns the snapshot that serves, or with no server the one that last did. */
     public Snapshot snapshot() {
         return serving().map(serving -> serving.snapshot(state, List.of())).orElseGet(() -> Generation.latest(state));
@@ -100,8 +104,12 @@ public final class RunningServer {
 
     /** Waits until the server has done what is asked, and returns its message. */
     public String send(ControlRequest request) {
+        return askSupervisor(request, String.class);
+    }
+
+    private <T> T askSupervisor(ControlRequest request, Class<T> replyType) {
         try (ControlClient supervisor = connect(state.controlSocket())) {
-            return supervisor.ask(request, String.class, UNTIL_DONE);
+            return supervisor.ask(request, replyType, UNTIL_DONE);
         } catch (RefusedException e) {
             throw e.toFailure();
         } catch (IOException e) {

@@ -1,6 +1,10 @@
 package org.nexq.internal.launcher.supervisor;
 
+import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +21,9 @@ final class SupervisedFront {
     private final SupervisorContext context;
     private final Supplier<Generation> serving;
     private final Backoff backoff = new Backoff();
+    /** Fronts that have handed over, or that never came to serve. */
+    private final List<ChildProcess> leaving = new ArrayList<>();
+
     private @Nullable ChildProcess child;
     private int missedPolls;
     private long answeredNs;
@@ -44,8 +51,44 @@ final class SupervisedFront {
         return child != null;
     }
 
+    /** Whether the front has said that another serves in its place. */
+    boolean hasHandedOver() {
+        return child != null && child.hasLeft();
+    }
+
+    /** The old front ends by itself, once its file transfers have. */
+    ChildProcess replaceBy(ChildProcess successor, long nowNs) {
+        ChildProcess old = Objects.requireNonNull(child);
+        leaving.add(old);
+        child = successor;
+        answeredNs = nowNs;
+        missedPolls = 0;
+        return old;
+    }
+
+    /** Null while it has no front, or more than one. */
+    @Nullable
+    ChildProcess onlyProcess() {
+        return leaving.isEmpty() ? child : null;
+    }
+
+    void inherit(InheritedProcess.Pipes pipes) throws IOException {
+        child = ChildProcess.inherit(pipes, "front", context.wake());
+        answeredNs = System.nanoTime();
+    }
+
+    void addLeaving(ChildProcess standby) {
+        leaving.add(standby);
+    }
+
+    boolean hasProcesses() {
+        return child != null || !leaving.isEmpty();
+    }
+
     /** Returns why the front has ended, once for each time that it has. */
     Optional<Failure> reap(long nowNs) {
+        leaving.forEach(old -> old.killIfOverdue(nowNs));
+        leaving.removeIf(ChildProcess::hasEnded);
         ChildProcess front = child;
         if (front == null) {
             return Optional.empty();
@@ -66,15 +109,20 @@ final class SupervisedFront {
 
     void startIfMissing(long nowNs) {
         if (child == null && backoff.mayStart(nowNs)) {
-            FrontConfig jvm = config().front();
-            child = ChildProcess.start(
-                    Supervised.frontArguments(context.state(), serving.get().snapshot()),
-                    jvm.heap(),
-                    jvm.jvmOptions(),
-                    context.wake());
+            child = start(context, serving.get(), 0);
             answeredNs = nowNs;
             missedPolls = 0;
         }
+    }
+
+    static ChildProcess start(SupervisorContext context, Generation generation, int standbyFor) {
+        FrontConfig jvm = generation.config().front();
+        return ChildProcess.start(
+                generation,
+                Supervised.frontArguments(context.state(), generation.snapshot(), standbyFor),
+                jvm.heap(),
+                jvm.jvmOptions(),
+                context.wake());
     }
 
     /** Asks for the front's status, and gives up on a front that is out of memory or has long been silent. */
@@ -101,6 +149,7 @@ final class SupervisedFront {
     }
 
     void stop(Duration grace, long nowNs) {
+        leaving.forEach(old -> old.stop(grace, nowNs));
         if (child != null) {
             child.stop(grace, nowNs);
         }

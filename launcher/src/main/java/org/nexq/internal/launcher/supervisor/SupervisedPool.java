@@ -1,5 +1,6 @@
 package org.nexq.internal.launcher.supervisor;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -30,6 +31,9 @@ final class SupervisedPool {
     private int size;
     private boolean fixed;
 
+    /** The serving config lacks it, so it goes once its workers have. */
+    private boolean dissolved;
+
     /** The newest generation of which a worker has registered, and so has loaded this pool's plugins. */
     private int lastBootedNumber;
 
@@ -59,6 +63,10 @@ final class SupervisedPool {
 
     /** Makes a promoted generation the one that serves. */
     void switchTo(Generation generation) {
+        keepTo(generation);
+        if (dissolved) {
+            return;
+        }
         current = generation;
         backoff = new Backoff();
         autoscaler = autoscalerFor(generation, name);
@@ -67,20 +75,36 @@ final class SupervisedPool {
         }
     }
 
-    /** Reads the front's status: which workers have failed, which are due for recycling, and how busy the pool is. */
-    void observe(FrontStatus front, boolean mayResize, long nowNs) {
+    /** Dissolves it unless this generation has it. */
+    void keepTo(Generation generation) {
+        dissolved |= !isIn(generation);
+    }
+
+    boolean isDissolved() {
+        return dissolved;
+    }
+
+    /** Reads the status of a front that may have some of its workers. */
+    void update(FrontStatus front) {
         for (SupervisedWorker worker : workers) {
             worker.update(front);
             if (worker.hasRegistered()) {
                 lastBootedNumber = Math.max(lastBootedNumber, worker.generation.number());
             }
+        }
+    }
+
+    /** Reads the front's status: which workers have failed, which are due for recycling, and how busy the pool is. */
+    void observe(FrontStatus front, boolean mayResize, long nowNs) {
+        update(front);
+        for (SupervisedWorker worker : workers) {
             replaceIfFailed(worker, nowNs);
-            if (worker.isDraining() && worker.generation == current && !worker.child.isRetired()) {
+            if (worker.isDraining() && worker.generation == current && !dissolved && !worker.child.isRetired()) {
                 announce(Level.INFO, worker, "is leaving; replacing it.");
                 worker.retire(nowNs);
             }
         }
-        if (mayResize && isSettled()) {
+        if (mayResize && !dissolved && isSettled()) {
             recycleOne();
             if (!fixed && current.pool(name).min() < current.pool(name).max()) {
                 meter.measure(front, nowNs)
@@ -129,15 +153,18 @@ final class SupervisedPool {
     /** Starts and dismisses workers until the serving generation, and a candidate on standby, have the pool's size. */
     void converge(@Nullable Generation candidate, long nowNs) {
         for (SupervisedWorker worker : workers) {
-            boolean superseded = worker.generation != current && worker.generation != candidate;
+            boolean superseded = dissolved || (worker.generation != current && worker.generation != candidate);
             if (superseded || (worker.isRecycling() && hasRegistered(current))) {
                 worker.retire(nowNs);
             }
         }
-        converge(current, size, backoff.mayStart(nowNs), nowNs);
-        if (candidate != null) {
+        if (dissolved) {
+            return;
+        }
+        converge(current, size, backoff.mayStart(nowNs), current == candidate, nowNs);
+        if (candidate != null && isIn(candidate)) {
             // A pool that is scaled to 0 tries the new plugins on one worker, or they would fail only when it grows.
-            converge(candidate, hasBooted(candidate) ? size : Math.max(1, size), true, nowNs);
+            converge(candidate, hasBooted(candidate) ? size : Math.max(1, size), true, true, nowNs);
         }
     }
 
@@ -156,6 +183,9 @@ final class SupervisedPool {
      * Whether a candidate can take over. A worker that only tried its plugins must have gone, or it would get calls.
      */
     boolean canSwitchTo(Generation candidate) {
+        if (dissolved || !isIn(candidate)) {
+            return true;
+        }
         return size > 0
                 ? hasRegistered(candidate)
                 : hasBooted(candidate) && !has(worker -> worker.generation == candidate);
@@ -175,6 +205,23 @@ final class SupervisedPool {
         return workers.stream().anyMatch(test);
     }
 
+    /** It must be settled. */
+    SupervisorUpgrade.Pool passOn() throws IOException {
+        List<InheritedProcess.Pipes> children = new ArrayList<>();
+        for (SupervisedWorker worker : workers) {
+            children.add(SupervisorUpgrade.pipesTo(worker.child.pid()));
+        }
+        return new SupervisorUpgrade.Pool(name, size, fixed, children);
+    }
+
+    void inherit(SupervisorUpgrade.Pool passed) throws IOException {
+        size = passed.size();
+        fixed = passed.fixed();
+        for (InheritedProcess.Pipes pipes : passed.workers()) {
+            workers.add(new SupervisedWorker(ChildProcess.inherit(pipes, "worker", context.wake()), current));
+        }
+    }
+
     SupervisorStatus.Pool supervisorStatus() {
         List<SupervisorStatus.Worker> starting = workers.stream()
                 .filter(worker -> !worker.hasRegistered() && !worker.child.isRetired())
@@ -184,7 +231,7 @@ final class SupervisedPool {
         return new SupervisorStatus.Pool(name, size, bounds.min(), bounds.max(), fixed, starting);
     }
 
-    private void converge(Generation generation, int wanted, boolean mayStart, long nowNs) {
+    private void converge(Generation generation, int wanted, boolean mayStart, boolean standby, long nowNs) {
         List<SupervisedWorker> staying = staying(generation);
         staying.stream()
                 .sorted(Comparator.comparingInt(SupervisedWorker::inFlight))
@@ -193,9 +240,10 @@ final class SupervisedPool {
         for (int count = staying.size(); mayStart && count < wanted; count++) {
             WorkersConfig jvm = generation.config().workers();
             List<String> arguments = Supervised.workerArguments(
-                    context.state(), generation.snapshot(), name, generation.number(), generation != current);
+                    context.state(), generation.snapshot(), name, generation.number(), standby);
             workers.add(new SupervisedWorker(
-                    ChildProcess.start(arguments, jvm.heap(), jvm.jvmOptions(), context.wake()), generation));
+                    ChildProcess.start(generation, arguments, jvm.heap(), jvm.jvmOptions(), context.wake()),
+                    generation));
         }
     }
 
@@ -205,6 +253,10 @@ final class SupervisedPool {
                         .filter(SupervisedWorker::hasRegistered)
                         .count()
                 >= size;
+    }
+
+    private boolean isIn(Generation generation) {
+        return generation.config().pools().containsKey(name);
     }
 
     private boolean hasBooted(Generation generation) {

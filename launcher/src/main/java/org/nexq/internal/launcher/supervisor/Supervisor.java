@@ -1,19 +1,28 @@
 package org.nexq.internal.launcher.supervisor;
 
+import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.nexq.internal.control.ControlRequest;
 import org.nexq.internal.launcher.process.ConfigSource;
+import org.nexq.internal.launcher.process.Installation;
+import org.nexq.internal.launcher.process.Snapshot;
 import org.nexq.internal.launcher.process.Supervised;
+import org.nexq.internal.log.Logging;
 import org.nexq.internal.process.Failure;
+import org.nexq.internal.process.Release;
 import org.nexq.internal.process.RoleLock;
 import org.nexq.internal.process.StateDirectory;
 import org.nexq.internal.status.FrontStatus;
@@ -32,12 +41,18 @@ public final class Supervisor {
     private static final Duration QUIET_TURN = Duration.ofMillis(500);
     private static final Duration BUSY_TURN = Duration.ofMillis(40);
 
+    /** How long commands that are connected may take to leave before the supervisor's upgrade. */
+    private static final int LAST_ANSWER_TURNS = 25;
+
     private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
-    private final Map<String, SupervisedPool> pools = new LinkedHashMap<>();
+    private final List<SupervisedPool> pools = new ArrayList<>();
     private final Map<SupervisedPool, CompletableFuture<String>> scaling = new HashMap<>();
     private final SupervisorContext context;
     private final SupervisedFront front;
     private final Reloads reloads;
+    private final ControlSocket control;
+    private @Nullable Binaries own;
+
     private boolean served;
     private boolean stopping;
     private long calls;
@@ -48,11 +63,28 @@ public final class Supervisor {
     /** A dead front's workers must exit before new ones start, or an exclusive pool would briefly have two. */
     private boolean awaitsOldWorkers;
 
-    public Supervisor(ConfigSource source, StateDirectory state, Generation first) {
-        context = new SupervisorContext(state, new FrontClient(state), () -> inbox.add(() -> {}));
-        first.config().pools().keySet().forEach(name -> pools.put(name, new SupervisedPool(name, context, first)));
-        reloads = new Reloads(context, source, pools.values(), first);
-        front = new SupervisedFront(context, reloads::current);
+    public Supervisor(ConfigSource source, StateDirectory state, ControlSocket control, Generation first) {
+        this.control = control;
+        own = first.binaries();
+        context = new SupervisorContext(state, new FrontClient(state::frontSocket), () -> inbox.add(() -> {}));
+        first.config().pools().keySet().forEach(name -> pools.add(new SupervisedPool(name, context, first)));
+        reloads = new Reloads(context, source, pools, first);
+        front = reloads.front();
+    }
+
+    /** Takes over the children that this process had before its upgrade. */
+    public void inherit(SupervisorUpgrade passed) throws IOException {
+        front.inherit(passed.front());
+        reloads.continueAfter(passed.lastGeneration());
+        for (SupervisorUpgrade.Pool each : passed.pools()) {
+            servingPools()
+                    .filter(pool -> pool.name().equals(each.name()))
+                    .findAny()
+                    .orElseThrow()
+                    .inherit(each);
+        }
+        served = true;
+        LOG.info("The supervisor now runs version {} from {}.", Release.version(), Installation.home());
     }
 
     /** Takes a request from any thread. */
@@ -67,15 +99,91 @@ public final class Supervisor {
      * @throws Failure if a process fails before that
      */
     public void run(Runnable onReady) throws InterruptedException {
-        awaitOrphanedFront();
+        if (!served) {
+            awaitOrphanedFront();
+        }
         try {
             while (!stopping) {
                 turn(System.nanoTime(), onReady);
+                Optional<Reloads.ColdRestart> cold = reloads.takeColdRestart();
+                if (cold.isPresent()) {
+                    restartCold(cold.get());
+                }
+                upgradeIfOutdated();
                 await(isChanging() ? BUSY_TURN : idle ? IDLE_TURN : QUIET_TURN);
             }
         } finally {
-            shutDown();
+            stopping = true;
+            stopChildren();
             reloads.current().cleanUp(context.state());
+        }
+    }
+
+    /** After an upgrade, and once all is quiet, this process becomes the new installation's supervisor. That one knows the new config keys and titles. */
+    private void upgradeIfOutdated() throws InterruptedException {
+        if (own == null || own.isSameAs(reloads.current().binaries()) || !isQuiet()) {
+            return;
+        }
+        own = null;
+        try {
+            List<SupervisorUpgrade.Pool> passed = new ArrayList<>();
+            for (SupervisedPool pool : pools) {
+                passed.add(pool.passOn());
+            }
+            var upgrade = new SupervisorUpgrade(
+                    reloads.current().number(),
+                    reloads.lastNumber(),
+                    SupervisorUpgrade.pipesTo(
+                            Objects.requireNonNull(front.onlyProcess()).pid()),
+                    passed);
+            control.passOn();
+            for (int turns = 0; control.isAnswering() && turns < LAST_ANSWER_TURNS; turns++) {
+                await(BUSY_TURN);
+            }
+            Logging.flush();
+            if (!stopping) {
+                upgrade.execute(reloads.current(), context.state());
+            }
+        } catch (IOException e) {
+            LOG.error("The supervisor stays at version {}: {}.", Release.version(), e.getMessage());
+            control.reopen(this::submit);
+        }
+    }
+
+    private boolean isQuiet() {
+        return served
+                && reloads.isIdle()
+                && scaling.isEmpty()
+                && front.onlyProcess() != null
+                && pools.stream().allMatch(pool -> pool.isSettled() && !pool.isDissolved());
+    }
+
+    /** Stops the serving generation and starts the next. If that does not come up, the earlier one starts again. */
+    private void restartCold(Reloads.ColdRestart restart) throws InterruptedException {
+        Generation earlier = reloads.current();
+        stopChildren();
+        reloads.startOverFrom(restart.generation());
+        served = false;
+        try {
+            while (!served && !stopping) {
+                turn(System.nanoTime(), () -> context.front().announce(Topic.RELOAD, Level.INFO, restart.news()));
+                await(BUSY_TURN);
+            }
+            Reloads.followLog(earlier.config(), restart.generation().config());
+            earlier.markReplaced();
+            Snapshot.delete(earlier.snapshot().directory());
+            if (served) {
+                restart.reply().complete(restart.news());
+            }
+        } catch (Failure e) {
+            stopChildren();
+            reloads.startOverFrom(earlier);
+            served = true;
+            Snapshot.delete(restart.generation().snapshot().directory());
+            String news = "The restart failed after the old processes had stopped, and they are starting again: "
+                    + e.sentence();
+            context.front().announce(Topic.RELOAD, Level.ERROR, news);
+            restart.reply().completeExceptionally(Failure.runtime(news));
         }
     }
 
@@ -92,18 +200,21 @@ public final class Supervisor {
     }
 
     private void turn(long nowNs, Runnable onReady) {
+        reloads.watchStandby(Optional.empty(), nowNs);
         front.reap(nowNs).ifPresent(cause -> frontEnded(cause, nowNs));
-        for (SupervisedPool pool : pools.values()) {
+        for (SupervisedPool pool : pools) {
             pool.reap(nowNs).forEach(loss -> workerLost(pool, loss, nowNs));
         }
+        pools.removeIf(pool -> pool.isDissolved() && !pool.has(worker -> true));
         awaitsOldWorkers &= hasWorkers();
         Optional<FrontStatus> status = front.poll(nowNs);
+        reloads.watchStandby(status, nowNs);
         idle = status.isPresent() && isIdle(status.get());
         if (status.isPresent()) {
-            pools.values().forEach(pool -> pool.observe(status.get(), served && reloads.candidate() == null, nowNs));
+            pools.forEach(pool -> pool.observe(status.get(), served && reloads.candidate() == null, nowNs));
             if (served) {
-                reloads.advance(status.get());
-            } else if (pools.values().stream().allMatch(SupervisedPool::isReady)) {
+                reloads.advance(status.get(), nowNs);
+            } else if (pools.stream().allMatch(SupervisedPool::isReady)) {
                 served = true;
                 onReady.run();
             }
@@ -115,18 +226,14 @@ public final class Supervisor {
     private boolean isIdle(FrontStatus status) {
         long before = calls;
         calls = status.pools().stream().mapToLong(FrontStatus.Pool::calls).sum();
-        return served
-                && calls == before
-                && status.front().waiting() == 0
-                && scaling.isEmpty()
-                && reloads.candidate() == null;
+        return served && calls == before && status.front().waiting() == 0 && scaling.isEmpty() && reloads.isIdle();
     }
 
     private void startWhatIsMissing(long nowNs) {
         try {
             front.startIfMissing(nowNs);
             if (front.isRunning() && !awaitsOldWorkers) {
-                pools.values().forEach(pool -> pool.converge(reloads.candidate(), nowNs));
+                pools.forEach(pool -> pool.converge(reloads.candidate(), nowNs));
             }
         } catch (Failure e) {
             // The machine is out of memory or of processes. Those that run keep serving, and the next turn tries again.
@@ -140,14 +247,14 @@ public final class Supervisor {
         context.front()
                 .announce(Topic.RESTART, Level.ERROR, cause.sentence() + " Restarting the front and its workers.");
         reloads.fail(cause);
-        pools.values().forEach(pool -> pool.abandon(Supervised.ORPHAN_GRACE, true, nowNs));
+        pools.forEach(pool -> pool.abandon(Supervised.ORPHAN_GRACE, true, nowNs));
         awaitsOldWorkers = true;
     }
 
     private void workerLost(SupervisedPool pool, SupervisedPool.Loss loss, long nowNs) {
         failIfStarting(loss.cause());
         if (loss.generation() == reloads.candidate()) {
-            reloads.fail(loss.cause());
+            reloads.onCandidateLoss(loss.cause());
         } else if (loss.generation() == reloads.current()) {
             pool.onWorkerLost(loss, nowNs);
             if (loss.failedToStart()) {
@@ -168,9 +275,7 @@ public final class Supervisor {
             return CompletableFuture.completedFuture(new SupervisorStatus(
                     ProcessHandle.current().pid(),
                     reloads.current().number(),
-                    pools.values().stream()
-                            .map(SupervisedPool::supervisorStatus)
-                            .toList()));
+                    servingPools().map(SupervisedPool::supervisorStatus).toList()));
         } else if (request instanceof ControlRequest.Stop) {
             stopping = true;
             return new CompletableFuture<>();
@@ -179,16 +284,19 @@ public final class Supervisor {
         } else if (request instanceof ControlRequest.Scale scale) {
             return scale(scale);
         }
-        return request instanceof ControlRequest.Reload
-                ? reloads.request()
+        return request instanceof ControlRequest.Reload || request instanceof ControlRequest.Restart
+                ? reloads.request(request)
                 : reloads.current().answer(request, true, "The supervisor does not take this request.");
     }
 
     private CompletableFuture<String> scale(ControlRequest.Scale request) {
-        SupervisedPool pool = pools.get(request.pool());
+        SupervisedPool pool = servingPools()
+                .filter(each -> each.name().equals(request.pool()))
+                .findAny()
+                .orElse(null);
         if (pool == null) {
             throw Failure.usage("There is no pool " + request.pool() + "; the server has "
-                    + String.join(", ", pools.keySet()) + ".");
+                    + String.join(", ", reloads.current().config().pools().keySet()) + ".");
         }
         if (reloads.current().pool(pool.name()).exclusive() && request.size() != null && request.size() > 1) {
             throw Failure.usage("The pool " + pool.name() + " is exclusive, so it has one worker at most.");
@@ -201,6 +309,12 @@ public final class Supervisor {
         return scaling.computeIfAbsent(pool, key -> new CompletableFuture<>());
     }
 
+    private Stream<SupervisedPool> servingPools() {
+        return pools.stream()
+                .filter(pool -> !pool.isDissolved()
+                        && reloads.current().config().pools().containsKey(pool.name()));
+    }
+
     private void failScaling(SupervisedPool pool, String sentence) {
         CompletableFuture<String> reply = scaling.remove(pool);
         if (reply != null) {
@@ -209,7 +323,9 @@ public final class Supervisor {
     }
 
     private static boolean finishIfSettled(SupervisedPool pool, CompletableFuture<String> reply) {
-        if (pool.isSettled()) {
+        if (pool.isDissolved()) {
+            reply.completeExceptionally(Failure.runtime("The pool " + pool.name() + " has been removed."));
+        } else if (pool.isSettled()) {
             String workers = pool.size() + (pool.size() == 1 ? " worker." : " workers.");
             reply.complete("Pool " + pool.name() + " has " + workers);
         }
@@ -218,36 +334,35 @@ public final class Supervisor {
 
     /** Whether a request is waiting for a change that only polling the front will show. */
     private boolean isChanging() {
-        return reloads.awaitsOtherWorkers()
-                || pools.values().stream().anyMatch(pool -> pool.has(SupervisedWorker::isAboutToRegister));
+        return reloads.needsPolling() || pools.stream().anyMatch(pool -> pool.has(SupervisedWorker::isAboutToRegister));
     }
 
     private boolean hasWorkers() {
-        return pools.values().stream().anyMatch(pool -> pool.has(worker -> true));
+        return pools.stream().anyMatch(pool -> pool.has(worker -> true));
     }
 
     /**
      * The front leads: it finishes the calls, disconnects the clients, runs their close events and ends the workers.
      */
-    private void shutDown() throws InterruptedException {
-        stopping = true;
+    private void stopChildren() throws InterruptedException {
         Duration grace = Supervised.ORPHAN_GRACE;
         if (served) {
             LOG.info("Stopping.");
             grace = front.longestStop();
         }
         long startNs = System.nanoTime();
+        reloads.dismissCandidate(grace);
         front.stop(grace, startNs);
-        for (SupervisedPool pool : pools.values()) {
+        for (SupervisedPool pool : pools) {
             pool.abandon(grace, !served || !front.isRunning(), startNs);
         }
-        while (front.isRunning() || hasWorkers()) {
+        while (front.hasProcesses() || hasWorkers()) {
             await(BUSY_TURN);
             long nowNs = System.nanoTime();
             if (front.reap(nowNs).isPresent()) {
-                pools.values().forEach(pool -> pool.abandon(Supervised.ORPHAN_GRACE, true, nowNs));
+                pools.forEach(pool -> pool.abandon(Supervised.ORPHAN_GRACE, true, nowNs));
             }
-            pools.values().forEach(pool -> pool.reap(nowNs));
+            pools.forEach(pool -> pool.reap(nowNs));
         }
     }
 

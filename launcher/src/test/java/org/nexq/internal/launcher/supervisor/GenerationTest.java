@@ -21,6 +21,7 @@ import org.nexq.internal.launcher.process.Snapshot;
 import org.nexq.internal.loader.PluginJars;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.process.StateDirectory;
+import org.nexq.internal.status.FrontStatus;
 
 class GenerationTest {
     @TempDir
@@ -80,36 +81,63 @@ class GenerationTest {
             log: {levels: {com.example: debug}} | log.levels.com.example
             workers: {freeze-timeout: 1m}       | workers.freeze-timeout
             shutdown-timeout: 1m                | shutdown-timeout
-            dir: elsewhere                      | dir
-            listen: {auth-port: 7000}           | listen.auth-port
+                        listen: {auth-port: 7000}           | listen.auth-port
             store: {url: "jdbc:sqlite:game.db"} | store.url
             pools: {slow: {plugins: [auth]}}    | the list of pools
             """)
-    void aChangeThatTheFrontCannotFollowIsRefused(String line, String name) throws IOException {
+    void aChangeThatWorkersAloneCannotFollowTakesANewFront(String line, String name) throws IOException {
         Files.writeString(file, line);
+        assertThat(first.frontChangeIn(first.successor(2, source, state))).contains(name);
+    }
 
-        assertThatThrownBy(() -> first.successor(2, source, state))
-                .hasMessage("The config has a change to " + name + ", which needs a restart.");
+    @Test
+    void aChangeOfTheStateDirectoryIsRefused() throws IOException {
+        Files.writeString(file, "dir: elsewhere");
+        assertThatThrownBy(() -> first.successor(2, source, state)).hasMessageContaining("a change to dir");
         assertThat(Generation.latest(state).directory())
                 .isEqualTo(first.snapshot().directory());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        limits: {list-length: 100, connections: 5} | 1 | ''
+        listen: {hpp-port: 7000}                   | 1 | ''
+        games: {default: {}}                       | 1 | ''
+        games: {other: {}}                         | 1 | 3 players (the game is removed)
+        game: {access-key: abcdef12}               | 1 | 3 players (the game section has changed)
+        listen: {secure-port: 7000}                | 1 | 3 players (its ports have changed)
+        listen: {admin-host: 127.0.0.2}            | 1 | 3 players (port 60080 moves to another address)
+        store: {url: "jdbc:sqlite:game.db"}        | 1 | 3 players (store.url has changed)
+        limits: {}                                 | 2 | 3 players (the new release has another handover version)
+        """)
+    void aRestartKnowsWhomItCannotKeep(String line, String version, String losses) throws IOException {
+        Files.writeString(file, line);
+        var game = new FrontStatus.Game("", 4, 3, 0, 0, 0, 0, false, List.of());
+        var status = new FrontStatus(
+                null, List.of(game), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), null);
+
+        assertThat(RestartPlan.between(first, "1", first.successor(2, source, state), version)
+                        .losses(status)
+                        .orElse(""))
+                .isEqualTo(losses);
     }
 
     @Test
     void spellingOutADefaultIsNoChange() throws IOException {
         Files.writeString(file, "game: {access-key: 12345678}\nlimits: {message-size: 1024KiB}\n");
 
-        assertThat(first.successor(2, source, state).number()).isEqualTo(2);
+        assertThat(first.frontChangeIn(first.successor(2, source, state))).isEmpty();
     }
 
     @Test
-    void aRenewedCertificateIsRefusedLikeAChangedKey() throws IOException {
+    void aRenewedCertificateCountsLikeAChangedKey() throws IOException {
         Files.writeString(file, "listen: {certificate: cert.pem, private-key: key.pem}\n");
         Files.writeString(home.resolve("cert.pem"), "old");
         Generation serving = Generation.first(source, state).successor(2, source, state);
         Files.writeString(home.resolve("cert.pem"), "new");
 
-        assertThatThrownBy(() -> serving.successor(3, source, state))
-                .hasMessage("The file that listen.certificate names has changed, which needs a restart.");
+        assertThat(serving.frontChangeIn(serving.successor(3, source, state)))
+                .contains("the file that listen.certificate names");
     }
 
     @Test

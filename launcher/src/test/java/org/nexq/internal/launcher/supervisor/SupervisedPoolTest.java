@@ -27,12 +27,13 @@ class SupervisedPoolTest {
 
     @BeforeEach
     void scaleToZero() {
+        System.setProperty("nexq.command", home.resolve("bin/nexq").toString());
         var source = new ConfigSource(null, List.of());
         StateDirectory state = StateDirectory.create(home.resolve("run"));
         Generation first = Generation.first(source, state);
         candidate = first.successor(2, source, state);
         pool = new SupervisedPool(
-                "default", new SupervisorContext(state, new FrontClient(state), news::release), first);
+                "default", new SupervisorContext(state, new FrontClient(state::frontSocket), news::release), first);
         pool.scale(0);
     }
 
@@ -75,7 +76,7 @@ class SupervisedPoolTest {
                         .toFile()
                         .setExecutable(true))
                 .isTrue();
-        System.setProperty("nexq.home", home.toString());
+        Files.createDirectory(home.resolve("lib"));
         pool.converge(candidate, System.nanoTime());
         assertThat(pool.canSwitchTo(candidate)).isFalse();
     }

@@ -1,6 +1,8 @@
 package org.nexq.internal.prudp;
 
 import org.nexq.internal.prudp.packet.Packet;
+import org.nexq.model.NexReader;
+import org.nexq.model.NexWriter;
 
 /** Sends a connection's acks. Where packets may share a datagram, a request's ack waits briefly for the reply. */
 final class Acknowledger {
@@ -52,6 +54,16 @@ final class Acknowledger {
 
     long dueNs() {
         return dueNs;
+    }
+
+    void save(NexWriter out) {
+        out.u64(dueNs).s32(heldSubstream).s32(heldSequence);
+    }
+
+    void load(NexReader in) {
+        dueNs = in.u64();
+        heldSubstream = in.s32();
+        heldSequence = in.s32();
     }
 
     private Packet begin(int type, int substream, int sequence) {

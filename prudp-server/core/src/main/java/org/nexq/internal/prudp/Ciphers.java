@@ -6,6 +6,8 @@ import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.kerberos.Rc4;
 import org.nexq.internal.prudp.packet.Hmac;
+import org.nexq.model.NexReader;
+import org.nexq.model.NexWriter;
 
 /** The RC4 states of one NEX connection: a stream each way for each substream, and a key for each unreliable packet. */
 final class Ciphers {
@@ -61,5 +63,22 @@ final class Ciphers {
             key[i] += (byte) (substream * (half + 1 - i));
         }
         return key;
+    }
+
+    void save(NexWriter out) {
+        out.s32(streams.length);
+        for (Rc4 stream : streams) {
+            out.bool(stream != null);
+            if (stream != null) {
+                stream.save(out);
+            }
+        }
+    }
+
+    void load(NexReader in) {
+        streams = new Rc4[in.s32()];
+        for (int i = 0; i < streams.length; i++) {
+            streams[i] = in.bool() ? new Rc4(in) : null;
+        }
     }
 }

@@ -13,7 +13,7 @@ final class ConnectAdmission {
     private final PrudpEngine server;
     private final byte[] serverKey;
     private final LongSupplier epochSeconds;
-    private final ReplayGuard replays;
+    final ReplayGuard replays;
 
     ConnectAdmission(PrudpEngine server, byte[] serverKey, LongSupplier epochSeconds) {
         this.server = server;

@@ -2,12 +2,16 @@ package org.nexq.internal.prudp;
 
 import java.net.InetSocketAddress;
 import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.kerberos.ServerTicket;
 import org.nexq.internal.prudp.packet.LiteFormat;
 import org.nexq.internal.prudp.packet.Packet;
 import org.nexq.internal.prudp.packet.PacketFormat;
 import org.nexq.internal.rmc.DeliveryClass;
+import org.nexq.model.NexReader;
+import org.nexq.model.NexWriter;
 
 /**
  * One PRUDP connection, on either side. It belongs to its engine's thread. No method here sends or calls the listener:
@@ -262,6 +266,45 @@ public final class Connection {
         }
         long expiryNs = Math.min(messageDueNs, limitNs);
         return Math.min(Math.min(sendNs, acks.dueNs()), Math.min(keepAlive.ping(nowNs), expiryNs));
+    }
+
+    /** Whether the listener has heard of its end. */
+    boolean isClosed() {
+        return state == State.CLOSED;
+    }
+
+    /** Writes a server's connection, all but its place in the engine's timers and queues. */
+    void save(NexWriter out, ToIntFunction<Link> links) {
+        session.save(out, links);
+        Handshake.Accepted accepted = (Handshake.Accepted) handshake;
+        out.u64(accepted.fingerprint())
+                .u64(accepted.ticketUse())
+                .buffer(accepted.response())
+                .bool(bundles);
+        out.u8(state.ordinal()).u8(reason.ordinal()).bool(silent).u64(limitNs);
+        ciphers.save(out);
+        backlog.save(out);
+        sender.save(out);
+        acks.save(out);
+        receiver.save(out);
+        keepAlive.save(out);
+    }
+
+    static Connection load(NexReader in, PrudpEngine engine, IntFunction<Link> links) {
+        SessionParameters session = SessionParameters.load(in, engine, links);
+        var accepted = new Handshake.Accepted(in.u64(), in.u64(), in.buffer());
+        Connection connection = new Connection(engine, session, accepted, in.bool(), 0);
+        connection.state = State.values()[in.u8()];
+        connection.reason = CloseCause.values()[in.u8()];
+        connection.silent = in.bool();
+        connection.limitNs = in.u64();
+        connection.ciphers.load(in);
+        connection.backlog.load(in);
+        connection.sender.load(in);
+        connection.acks.load(in);
+        connection.receiver.load(in);
+        connection.keepAlive.load(in);
+        return connection;
     }
 
     private boolean send(byte[] bytes, int offset, int length, DeliveryClass delivery, long token, int substream) {

@@ -1,5 +1,6 @@
 package org.nexq.internal.prudp;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
@@ -66,6 +67,16 @@ final class ConnectionTable {
 
     List<Connection> snapshot() {
         return byLink.values().stream().flatMap(Set::stream).toList();
+    }
+
+    /** The live connections, and then those that linger. */
+    List<Connection> all() {
+        List<Connection> all = new ArrayList<>(byRoute.size());
+        byLink.values().forEach(all::addAll);
+        if (lingering() > 0) {
+            byRoute.values().stream().filter(Connection::isClosed).forEach(all::add);
+        }
+        return all;
     }
 
     int live() {

@@ -41,6 +41,10 @@ final class Framing {
         return fallback == null || V1Format.begins(datagram, offset, end) ? main : fallback;
     }
 
+    PacketFormat format(boolean v0) {
+        return v0 && fallback != null ? fallback : main;
+    }
+
     boolean isLite() {
         return main instanceof LiteFormat;
     }

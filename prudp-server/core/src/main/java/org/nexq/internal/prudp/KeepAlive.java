@@ -1,6 +1,8 @@
 package org.nexq.internal.prudp;
 
 import org.nexq.internal.prudp.packet.Packet;
+import org.nexq.model.NexReader;
+import org.nexq.model.NexWriter;
 
 /** Pings a peer that has fallen silent, and knows when to give up on it. */
 final class KeepAlive {
@@ -38,5 +40,15 @@ final class KeepAlive {
 
     long expiryNs() {
         return lastHeardNs + engine.closeAfterNs;
+    }
+
+    void save(NexWriter out) {
+        out.u64(lastHeardNs).u64(nextPingNs).u16(lastPingId);
+    }
+
+    void load(NexReader in) {
+        lastHeardNs = in.u64();
+        nextPingNs = in.u64();
+        lastPingId = (char) in.u16();
     }
 }

@@ -3,8 +3,12 @@ package org.nexq.internal.prudp;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.prudp.packet.Packet;
+import org.nexq.model.NexReader;
+import org.nexq.model.NexWriter;
 
 /** Keeps the start of a Lite packet, for each WebSocket whose last message ended inside one. */
 final class LiteStreams {
@@ -86,6 +90,23 @@ final class LiteStreams {
             if (kept.link() != reading) {
                 holdings.add(new BufferUse(kept.holder(), SegmentPool.cost(kept.start()), evict));
             }
+        }
+    }
+
+    void save(NexWriter out, ToIntFunction<Link> links) {
+        out.s32(unfinished.size());
+        for (Unfinished kept : unfinished.values()) {
+            out.s32(links.applyAsInt(kept.link()));
+            kept.start().save(out);
+            out.bool(kept.holder().account()).u64(kept.holder().id()).u64(kept.dueNs());
+        }
+    }
+
+    void load(NexReader in, IntFunction<Link> links) {
+        for (int left = in.s32(); left > 0; left--) {
+            Link link = links.apply(in.s32());
+            Segment start = Segment.load(in, engine.pool);
+            unfinished.put(link, new Unfinished(link, start, new BufferUse.Holder(in.bool(), in.u64()), in.u64()));
         }
     }
 

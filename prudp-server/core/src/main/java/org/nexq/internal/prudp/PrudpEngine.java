@@ -2,12 +2,19 @@ package org.nexq.internal.prudp;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.function.ToIntFunction;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.prudp.packet.Packet;
 import org.nexq.internal.prudp.packet.PacketFormat;
 import org.nexq.model.Game;
+import org.nexq.model.NexReader;
+import org.nexq.model.NexWriter;
 
 /**
  * All the connections of one thread, with the timers and buffers that they share. Its owner passes in what arrives,
@@ -222,6 +229,36 @@ public abstract sealed class PrudpEngine permits PrudpServer, PrudpClient {
             messageBuffer = new byte[Math.max(length, Math.min(2 * messageBuffer.length, limits.messageBytes()))];
         }
         return messageBuffer;
+    }
+
+    /** Writes what is pending for these connections, which it names by their places in the list. */
+    final void savePending(NexWriter out, List<Connection> connections, ToIntFunction<Link> links) {
+        Map<Connection, Integer> numbers = new IdentityHashMap<>(connections.size());
+        connections.forEach(connection -> numbers.put(connection, numbers.size()));
+        ToIntFunction<Connection> numberOf = connection -> Objects.requireNonNull(numbers.get(connection));
+        out.u64(pastNs);
+        timers.save(out, numberOf);
+        streams.save(out, links);
+        // One that has been replaced may still be queued, with nothing left to do.
+        List<Connection> queued = dirty.stream().filter(numbers::containsKey).toList();
+        out.s32(queued.size());
+        queued.forEach(connection -> out.s32(numberOf.applyAsInt(connection)));
+        out.s32(verdicts.size());
+        verdicts.forEach(verdict -> out.s32(numberOf.applyAsInt(verdict.connection()))
+                .u64(verdict.token())
+                .bool(verdict.acknowledged()));
+    }
+
+    final void loadPending(NexReader in, List<Connection> connections, IntFunction<Link> links) {
+        pastNs = in.u64();
+        timers.load(in, connections);
+        streams.load(in, links);
+        for (int left = in.s32(); left > 0; left--) {
+            markDirty(connections.get(in.s32()));
+        }
+        for (int left = in.s32(); left > 0; left--) {
+            report(connections.get(in.s32()), in.u64(), in.bool());
+        }
     }
 
     /** Returns the offset of the first byte that is not part of a whole packet, or -1 after junk. */

@@ -3,8 +3,14 @@ package org.nexq.internal.prudp;
 import static org.nexq.internal.prudp.packet.LittleEndian.i32;
 import static org.nexq.internal.prudp.packet.LittleEndian.put;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.kerberos.ConnectRequest;
@@ -14,6 +20,8 @@ import org.nexq.internal.prudp.packet.Packet;
 import org.nexq.internal.prudp.packet.PacketFormat;
 import org.nexq.internal.prudp.packet.V1Format;
 import org.nexq.model.Game;
+import org.nexq.model.NexReader;
+import org.nexq.model.NexWriter;
 import org.nexq.model.Toggle;
 
 /** The server's side of PRUDP. It answers SYN without keeping anything: a connection begins with a valid CONNECT. */
@@ -21,9 +29,14 @@ public final class PrudpServer extends PrudpEngine {
     /** The minor version that brought the newer v1 signature. */
     private static final int FIRST_MODERN_MINOR = 2;
 
+    /** One process can load a chunk of this many connections while another saves the next. */
+    private static final int CHUNK_CONNECTIONS = 128;
+
     private final ConnectAdmission admission;
     /** Under a key that only this server knows. */
-    private final Hmac secretHash;
+    private Hmac secretHash;
+
+    private byte[] secret = new byte[Hmac.SIZE];
 
     private final byte[] scratch = new byte[24];
     private boolean accepting = true;
@@ -45,7 +58,6 @@ public final class PrudpServer extends PrudpEngine {
             ConnectionListener listener) {
         super(game, timing, limits, random, listener);
         admission = new ConnectAdmission(this, serverKey, epochSeconds);
-        byte[] secret = new byte[Hmac.SIZE];
         random.nextBytes(secret);
         secretHash = new Hmac(secret);
     }
@@ -56,9 +68,53 @@ public final class PrudpServer extends PrudpEngine {
         pool.shared = bufferBytes;
     }
 
-    /** Ignores new handshakes from now on. Existing connections carry on. */
-    public void stopAccepting() {
-        accepting = false;
+    /** Whether to take new handshakes. Existing connections carry on either way. */
+    public void setAccepting(boolean accepting) {
+        this.accepting = accepting;
+    }
+
+    /**
+     * Writes all that another server needs to carry on in this one's place, and changes nothing. Times are written as they
+     * are, so both must have the same clock. Returns the connections in the order in which {@link #load} will.
+     *
+     * @param links gives each link a number
+     */
+    public List<Connection> save(Consumer<byte[]> chunks, ToIntFunction<Link> links) {
+        List<Connection> connections = table.all();
+        NexWriter out = new NexWriter(game.encoding()).s32(connections.size());
+        for (int i = 0; i < connections.size(); i++) {
+            if (i % CHUNK_CONNECTIONS == CHUNK_CONNECTIONS - 1) {
+                chunks.accept(out.toByteArray());
+                out.reset(game.encoding());
+            }
+            connections.get(i).save(out, links);
+        }
+        savePending(out, connections, links);
+        admission.replays.save(out);
+        chunks.accept(out.raw(secret).toByteArray());
+        return connections;
+    }
+
+    /** Takes the place of a server of the same game. This one must be new. It sends nothing, and tells its listener nothing. */
+    public List<Connection> load(Supplier<byte[]> chunks, IntFunction<Link> links) {
+        NexReader in = new NexReader(chunks.get(), game.encoding());
+        List<Connection> connections = new ArrayList<>();
+        for (int left = in.s32(); left > 0; left--) {
+            if (in.remaining() == 0) {
+                in = new NexReader(chunks.get(), game.encoding());
+            }
+            Connection connection = Connection.load(in, this, links);
+            connections.add(connection);
+            table.add(connection);
+            if (connection.isClosed()) {
+                table.retire(connection);
+            }
+        }
+        loadPending(in, connections, links);
+        admission.replays.load(in);
+        secret = in.raw(Hmac.SIZE);
+        secretHash = new Hmac(secret);
+        return connections;
     }
 
     @Override

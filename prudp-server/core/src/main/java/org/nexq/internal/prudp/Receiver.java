@@ -3,6 +3,8 @@ package org.nexq.internal.prudp;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.prudp.packet.Packet;
+import org.nexq.model.NexReader;
+import org.nexq.model.NexWriter;
 
 /** Turns a connection's verified packets into messages: acknowledged, in order, once, decrypted and whole. */
 public final class Receiver {
@@ -77,6 +79,29 @@ public final class Receiver {
             for (Segment part = substream.fragments.poll(); part != null; part = substream.fragments.poll()) {
                 free(part);
             }
+        }
+    }
+
+    void save(NexWriter out) {
+        out.u64(bytes).u64(earlyBytes).s32(substreams.length);
+        for (Substream substream : substreams) {
+            substream.save(out);
+        }
+        out.bool(recentIds != null);
+        if (recentIds != null) {
+            recentIds.save(out);
+        }
+    }
+
+    void load(NexReader in) {
+        bytes = in.u64();
+        earlyBytes = in.u64();
+        for (int id = 0, count = in.s32(); id < count; id++) {
+            substream(id).load(in, engine.pool);
+        }
+        if (in.bool()) {
+            recentIds = new RecentIds();
+            recentIds.load(in);
         }
     }
 

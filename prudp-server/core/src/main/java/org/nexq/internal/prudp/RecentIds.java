@@ -1,5 +1,8 @@
 package org.nexq.internal.prudp;
 
+import org.nexq.model.NexReader;
+import org.nexq.model.NexWriter;
+
 /** The sequence ids of a connection's latest unreliable packets, so that one that the network doubled counts once. */
 final class RecentIds {
     /**
@@ -28,5 +31,14 @@ final class RecentIds {
         seen = age < 0 && age > -Long.SIZE ? seen << -age | 1 : 1;
         newest = sequence;
         return true;
+    }
+
+    void save(NexWriter out) {
+        out.s32(newest).u64(seen);
+    }
+
+    void load(NexReader in) {
+        newest = in.s32();
+        seen = in.u64();
     }
 }

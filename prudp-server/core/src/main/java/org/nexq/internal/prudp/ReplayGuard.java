@@ -6,6 +6,8 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.nexq.model.NexReader;
+import org.nexq.model.NexWriter;
 
 /**
  * Remembers the secure CONNECTs that were accepted, for as long as their tickets are valid. When it is full it forgets
@@ -41,6 +43,22 @@ final class ReplayGuard {
             forget(Math.max(1, capacity / 8));
         }
         return true;
+    }
+
+    void save(NexWriter out) {
+        out.s32(ticketByUse.size());
+        ticketByUse.forEach((use, ticket) -> out.u64(use).u64(ticket.pid()).u64(ticket.expiresEpochSecond()));
+        out.s32(forgottenUpTo.size());
+        forgottenUpTo.forEach((pid, expiry) -> out.u64(pid).u64(expiry));
+    }
+
+    void load(NexReader in) {
+        for (int left = in.s32(); left > 0; left--) {
+            ticketByUse.put(in.u64(), new Ticket(in.u64(), in.u64()));
+        }
+        for (int left = in.s32(); left > 0; left--) {
+            forgottenUpTo.put(in.u64(), in.u64());
+        }
     }
 
     private void forget(int count) {

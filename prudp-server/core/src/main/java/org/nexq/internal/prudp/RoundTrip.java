@@ -1,5 +1,8 @@
 package org.nexq.internal.prudp;
 
+import org.nexq.model.NexReader;
+import org.nexq.model.NexWriter;
+
 /** The resend timeout of RFC 6298, between a configured floor and ceiling. */
 final class RoundTrip {
     private final long minNs;
@@ -38,5 +41,15 @@ final class RoundTrip {
 
     long smoothedNs() {
         return smoothedNs;
+    }
+
+    void save(NexWriter out) {
+        out.u64(smoothedNs).u64(variationNs).u64(timeoutNs);
+    }
+
+    void load(NexReader in) {
+        smoothedNs = in.u64();
+        variationNs = in.u64();
+        timeoutNs = in.u64();
     }
 }

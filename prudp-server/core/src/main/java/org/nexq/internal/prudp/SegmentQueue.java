@@ -1,6 +1,8 @@
 package org.nexq.internal.prudp;
 
 import org.jspecify.annotations.Nullable;
+import org.nexq.model.NexReader;
+import org.nexq.model.NexWriter;
 
 /** A queue linked through its segments, so that an empty one costs next to nothing. */
 final class SegmentQueue {
@@ -61,5 +63,18 @@ final class SegmentQueue {
 
     boolean isEmpty() {
         return size == 0;
+    }
+
+    void save(NexWriter out) {
+        out.s32(size);
+        for (Segment segment = first; segment != null; segment = segment.next) {
+            segment.save(out);
+        }
+    }
+
+    void load(NexReader in, SegmentPool pool) {
+        for (int left = in.s32(); left > 0; left--) {
+            add(Segment.load(in, pool));
+        }
     }
 }

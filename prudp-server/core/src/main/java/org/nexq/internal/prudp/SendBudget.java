@@ -1,6 +1,8 @@
 package org.nexq.internal.prudp;
 
 import org.nexq.internal.rmc.DeliveryClass;
+import org.nexq.model.NexReader;
+import org.nexq.model.NexWriter;
 
 /**
  * Decides when a connection's next DATA packet may leave. A console's inbox holds about four packets, so only a burst
@@ -54,5 +56,15 @@ final class SendBudget {
 
     void onLoss() {
         window = Math.max(burst, window / 2);
+    }
+
+    void save(NexWriter out) {
+        out.s32(window).u64(nextPacedNs).u64(drainedNs);
+    }
+
+    void load(NexReader in) {
+        window = Math.min(maxWindow, in.s32());
+        nextPacedNs = in.u64();
+        drainedNs = in.u64();
     }
 }

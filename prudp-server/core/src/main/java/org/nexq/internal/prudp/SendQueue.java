@@ -3,6 +3,8 @@ package org.nexq.internal.prudp;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.prudp.packet.Packet;
 import org.nexq.internal.rmc.DeliveryClass;
+import org.nexq.model.NexReader;
+import org.nexq.model.NexWriter;
 
 /**
  * A connection's unsent packets, in a queue for each delivery class, and the bound on them and those in flight. The
@@ -85,6 +87,21 @@ final class SendQueue {
 
     int size() {
         return reliable.size() + tracked.size() + unreliable.size();
+    }
+
+    void save(NexWriter out) {
+        reliable.save(out);
+        tracked.save(out);
+        unreliable.save(out);
+        out.u8(turn).u64(bytes);
+    }
+
+    void load(NexReader in) {
+        reliable.load(in, engine.pool);
+        tracked.load(in, engine.pool);
+        unreliable.load(in, engine.pool);
+        turn = in.u8();
+        bytes = in.u64();
     }
 
     private Segment append(int type, int capacity, DeliveryClass delivery, int substream) {

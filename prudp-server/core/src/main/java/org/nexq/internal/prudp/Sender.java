@@ -7,6 +7,8 @@ import java.util.Arrays;
 import org.nexq.internal.prudp.packet.LiteFormat;
 import org.nexq.internal.prudp.packet.Packet;
 import org.nexq.internal.rmc.DeliveryClass;
+import org.nexq.model.NexReader;
+import org.nexq.model.NexWriter;
 
 /** Takes a connection's packets from its backlog as the budget allows, and resends them until they are acknowledged. */
 final class Sender {
@@ -114,6 +116,29 @@ final class Sender {
 
     RoundTrip roundTrip() {
         return roundTrip;
+    }
+
+    void save(NexWriter out) {
+        budget.save(out);
+        roundTrip.save(out);
+        inFlight.save(out);
+        out.u16(nextUnreliableId).u64(nextSerial).u64(recoverySerial).s32(lastReliableIds.length);
+        for (char id : lastReliableIds) {
+            out.u16(id);
+        }
+    }
+
+    void load(NexReader in) {
+        budget.load(in);
+        roundTrip.load(in);
+        inFlight.load(in, engine.pool);
+        nextUnreliableId = (char) in.u16();
+        nextSerial = in.u64();
+        recoverySerial = in.u64();
+        lastReliableIds = new char[in.s32()];
+        for (int i = 0; i < lastReliableIds.length; i++) {
+            lastReliableIds[i] = (char) in.u16();
+        }
     }
 
     /** Resends reliable packets and gives up on tracked ones. Returns the next time that there may be any. */

@@ -5,6 +5,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.nexq.model.NexReader;
+import org.nexq.model.NexWriter;
 
 /** The incoming half of a reliable substream: packets that came ahead of their turn, and the message so far. */
 final class Substream {
@@ -65,5 +67,23 @@ final class Substream {
         Collection<Segment> held = early == null ? List.of() : early.values();
         early = null;
         return held;
+    }
+
+    void save(NexWriter out) {
+        fragments.save(out);
+        out.s32(fragmentBytes).u64(dueNs).s32(expected).s32(early == null ? 0 : early.size());
+        if (early != null) {
+            early.values().forEach(segment -> segment.save(out));
+        }
+    }
+
+    void load(NexReader in, SegmentPool pool) {
+        fragments.load(in, pool);
+        fragmentBytes = in.s32();
+        dueNs = in.u64();
+        expected = in.s32();
+        for (int left = in.s32(); left > 0; left--) {
+            hold(Segment.load(in, pool));
+        }
     }
 }

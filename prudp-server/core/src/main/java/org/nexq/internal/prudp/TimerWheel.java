@@ -1,8 +1,12 @@
 package org.nexq.internal.prudp;
 
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
+import org.nexq.model.NexReader;
+import org.nexq.model.NexWriter;
 
 /**
  * One deadline for each connection, in slots of about a millisecond. Moving a deadline costs the same at any number of
@@ -103,6 +107,28 @@ final class TimerWheel {
 
     int size() {
         return size;
+    }
+
+    /** Writes the timers so that those of one slot will fire in the same order. */
+    void save(NexWriter out, ToIntFunction<Connection> numbers) {
+        out.u64(cursor).s32(size);
+        for (long tick = cursor, left = size; left > 0; tick++) {
+            int slot = slotOf(tick);
+            Timer timer = pages[slot / Long.SIZE] == null ? null : pageOf(slot)[slot % Long.SIZE];
+            while (timer != null && timer.next != null) {
+                timer = timer.next;
+            }
+            for (; timer != null; timer = timer.previous, left--) {
+                out.s32(numbers.applyAsInt(timer.owner)).u64(tick);
+            }
+        }
+    }
+
+    void load(NexReader in, List<Connection> connections) {
+        cursor = in.u64();
+        for (int left = in.s32(); left > 0; left--) {
+            set(connections.get(in.s32()).timer, in.u64() << TICK_SHIFT, cursor << TICK_SHIFT);
+        }
     }
 
     private void vacate(int slot) {

@@ -280,7 +280,7 @@ class HandshakeTest {
         ScriptedClient old = rig.peer().connect();
         ScriptedClient late = rig.peer();
         late.syn();
-        rig.server.stopAccepting();
+        rig.server.setAccepting(false);
         late.send(late.synPacket(), late.connectPacket(Packet.NONE));
         old.send(old.data("still here"));
 

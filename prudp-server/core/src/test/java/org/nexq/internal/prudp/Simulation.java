@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.reflect.Field;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.nexq.internal.kerberos.ClientTicket;
@@ -25,7 +27,9 @@ final class Simulation {
     private final Random random;
     private final Game game;
     private final VirtualNetwork network;
-    private final PrudpServer server;
+    private final Talker.Listener listener;
+    private PrudpServer server;
+private int largest = 10_000;
     private final PrudpClient client;
     /** Each client's end, then the server's end of the same connection. */
     private final List<Talker> talkers = new ArrayList<>();
@@ -40,7 +44,7 @@ final class Simulation {
         game = random.nextInt(5) == 0 ? variant.with(d -> d.fragmentSize(32)) : variant.game;
         jump = random.nextBoolean() ? 0 : 65_533 - random.nextInt(20);
         network = new VirtualNetwork(random, variant == TestDialect.LITE);
-        Talker.Listener listener = new Talker.Listener(talkerByLink) {
+        listener = new Talker.Listener(talkerByLink) {
             @Override
             public void onConnect(Connection connection) {
                 Talker talker = talkerByLink.get(connection.link());
@@ -50,17 +54,22 @@ final class Simulation {
                 jump(connection);
             }
         };
-        server = new PrudpServer(
-                game,
-                Timing.DEFAULT,
-                Limits.DEFAULT,
-                ServerRig.SERVER_KEY,
-                WALL_CLOCK::getEpochSecond,
-                random,
-                listener);
+        server = newServer(random);
         client = new PrudpClient(game, Timing.DEFAULT, Limits.DEFAULT, random, listener);
         network.add(server);
         network.add(client);
+    }
+
+    /** Keeps messages to a few fragments, since a handover at every step copies all that is queued each time. */
+Simulation withShortMessages() {
+largest = 3 * game.dialect().fragmentSize().orElse(1300);
+return this;
+}
+
+/** Has a new server take the place of the last after every step. */
+    Simulation handingOver() {
+        network.afterStep = this::handOver;
+        return this;
     }
 
     /** Returns how often each thing of interest happened. */
@@ -94,10 +103,36 @@ final class Simulation {
         return tally();
     }
 
+    private PrudpServer newServer(Random secrets) {
+        return new PrudpServer(
+                game,
+                Timing.DEFAULT,
+                Limits.DEFAULT,
+                ServerRig.SERVER_KEY,
+                WALL_CLOCK::getEpochSecond,
+                secrets,
+                listener);
+    }
+
+    private void handOver() {
+        List<VirtualNetwork.Socket> links = network.sockets();
+        Queue<byte[]> chunks = new ArrayDeque<>();
+        List<Connection> saved = server.save(chunks::add, links::indexOf);
+        PrudpServer next = newServer(new Random());
+        List<Connection> loaded = next.load(chunks::remove, links::get);
+        assertThat(StateDump.of(next, loaded)).isEqualTo(StateDump.of(server, saved));
+
+        loaded.forEach(connection -> talkerByLink.get(connection.link()).connection = connection);
+        next.counters().packetsOut = server.counters().packetsOut;
+        next.counters().resends = server.counters().resends;
+        network.replace(server, next);
+        server = next;
+    }
+
     private void connect(int port) {
         VirtualNetwork.Socket socket = network.path(client, server, port);
-        Talker near = new Talker(random);
-        near.partner = new Talker(random);
+        Talker near = new Talker(random, largest);
+        near.partner = new Talker(random, largest);
         near.partner.partner = near;
         talkers.addAll(List.of(near, near.partner));
         talkerByLink.put(socket, near);
@@ -128,6 +163,7 @@ final class Simulation {
     private Map<String, Long> tally() {
         Map<String, Long> tally = new HashMap<>();
         tally.put("packets", server.counters().packetsOut + client.counters().packetsOut);
+        tally.put("traffic", Math.abs(network.traffic % 1_000_003) + 1);
         tally.put("lost", (long) network.lost);
         tally.put("lost in outages", (long) network.lostInOutages);
         tally.put("doubled", (long) network.doubled);

@@ -28,7 +28,18 @@ class SimulationTest {
     }
 
     @Test
-    void seedReplaysTheSameRun() {
+    void aHandoverAtEveryStepChangesNothingThatAClientSees() {
+        long first = Long.getLong("simulation.first", 0);
+        int seeds = Math.max(1, Integer.getInteger("simulation.seeds", 600) / 40);
+        for (long seed = first; seed < first + seeds; seed++) {
+            assertThat(new Simulation(seed).withShortMessages().handingOver().run())
+                    .as("scripts/simulate 1 %d", seed)
+                    .isEqualTo(new Simulation(seed).withShortMessages().run());
+}
+}
+
+@Test
+void seedReplaysTheSameRun() {
         for (long seed = 0; seed < 20; seed++) {
             assertThat(new Simulation(seed).run()).isEqualTo(new Simulation(seed).run());
         }

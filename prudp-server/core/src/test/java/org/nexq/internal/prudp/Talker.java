@@ -59,12 +59,14 @@ final class Talker {
     int trackedAcknowledged;
 
     private final Random random;
+private final int largest;
     private final Map<Integer, ArrayDeque<byte[]>> undeliveredBySubstream = new HashMap<>();
     private final List<byte[]> sent = new ArrayList<>();
     private final Set<Integer> heard = new HashSet<>();
     private final Set<Integer> awaitingVerdict = new HashSet<>();
 
-    Talker(Random random) {
+    Talker(Random random, int largest) {
+this.largest = largest;
         this.random = random;
     }
 
@@ -75,7 +77,7 @@ final class Talker {
         }
         DeliveryClass delivery =
                 random.nextBoolean() ? DeliveryClass.RELIABLE : DeliveryClass.values()[random.nextInt(3)];
-        int limit = delivery != DeliveryClass.RELIABLE ? 20 : random.nextInt(8) == 0 ? 10_000 : 200;
+        int limit = delivery != DeliveryClass.RELIABLE ? 20 : random.nextInt(8) == 0 ? largest : Math.min(200, largest);
         byte[] message = new byte[HEADER + random.nextInt(limit)];
         if (random.nextBoolean()) {
             random.nextBytes(message);

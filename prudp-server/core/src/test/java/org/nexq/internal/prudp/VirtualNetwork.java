@@ -21,6 +21,12 @@ final class VirtualNetwork {
     int overtaken;
     int lostInOutages;
 
+    /** When each packet left and how long it was. */
+    long traffic;
+
+    /** Runs after each thing that happens. */
+    Runnable afterStep = () -> {};
+
     private final Random random;
     private final boolean stream;
     private final double loss;
@@ -30,6 +36,7 @@ final class VirtualNetwork {
     private final List<PrudpEngine> engines = new ArrayList<>();
     private final PriorityQueue<Event> events =
             new PriorityQueue<>(Comparator.comparingLong(Event::atNs).thenComparingLong(Event::order));
+    private final List<Socket> sockets = new ArrayList<>();
     private long order;
     private long outageEndNs = Long.MIN_VALUE;
 
@@ -49,12 +56,13 @@ final class VirtualNetwork {
         final Address address;
         Socket other;
         boolean unplugged;
-        private final PrudpEngine engine;
+        private PrudpEngine engine;
         private long lastArrivalNs = Long.MIN_VALUE;
 
         Socket(PrudpEngine engine, Address address) {
             this.engine = engine;
             this.address = address;
+            sockets.add(this);
         }
 
         @Override
@@ -64,6 +72,7 @@ final class VirtualNetwork {
 
         @Override
         public void send(Address to, byte[] bytes, int offset, int length) {
+            traffic = 31 * (31 * traffic + nowNs) + length;
             byte[] copy = Arrays.copyOfRange(bytes, offset, offset + length);
             if (faulty && nowNs < outageEndNs) {
                 lostInOutages++;
@@ -92,6 +101,7 @@ final class VirtualNetwork {
                 assertThat(engine.receive(this, other.address, bytes, at, size, nowNs))
                         .isTrue();
                 at += size;
+                afterStep.run();
             }
         }
     }
@@ -106,6 +116,15 @@ final class VirtualNetwork {
         near.other = new Socket(server, new Address().set(2, 2, 60000));
         near.other.other = near;
         return near;
+    }
+
+    void replace(PrudpEngine old, PrudpEngine next) {
+        engines.set(engines.indexOf(old), next);
+        sockets.stream().filter(socket -> socket.engine == old).forEach(socket -> socket.engine = next);
+    }
+
+    List<Socket> sockets() {
+        return sockets;
     }
 
     void after(long ns, Runnable action) {
@@ -127,6 +146,7 @@ final class VirtualNetwork {
             nowNs = Math.max(nowNs, nextNs);
             while (!events.isEmpty() && events.peek().atNs() <= nowNs) {
                 events.poll().action().run();
+                afterStep.run();
             }
             for (PrudpEngine engine : engines) {
                 if (engine.nextDeadlineNs() <= nowNs) {
@@ -134,6 +154,7 @@ final class VirtualNetwork {
                     engine.flush(nowNs);
                 }
             }
+            afterStep.run();
         }
     }
 

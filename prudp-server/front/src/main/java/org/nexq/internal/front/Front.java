@@ -1,13 +1,9 @@
 package org.nexq.internal.front;
 
-import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelInitializer;
-import io.netty.handler.codec.LineBasedFrameDecoder;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.io.UncheckedIOException;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.Instant;
@@ -21,11 +17,11 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.config.Config;
 import org.nexq.internal.config.GameConfig;
-import org.nexq.internal.envelope.Event;
+import org.nexq.internal.control.ControlProtocol;
+import org.nexq.internal.control.ControlRequest;
 import org.nexq.internal.envelope.QueryAnswer;
 import org.nexq.internal.front.admin.AdminServer;
 import org.nexq.internal.front.cluster.ConnectionIds;
@@ -33,6 +29,7 @@ import org.nexq.internal.front.cluster.NatsNode;
 import org.nexq.internal.front.cluster.Revocations;
 import org.nexq.internal.front.control.AccessControl;
 import org.nexq.internal.front.control.ControlHandler;
+import org.nexq.internal.front.control.ControlSockets;
 import org.nexq.internal.front.control.HistoryWriter;
 import org.nexq.internal.front.control.HostedGame;
 import org.nexq.internal.front.control.LobbyListing;
@@ -45,19 +42,19 @@ import org.nexq.internal.front.transport.FailureRecorder;
 import org.nexq.internal.front.transport.RequestReader;
 import org.nexq.internal.front.transport.TurnPacer;
 import org.nexq.internal.front.transport.net.FailureSample;
-import org.nexq.internal.front.transport.net.GameListeners;
+import org.nexq.internal.front.transport.net.HandoverSocket;
 import org.nexq.internal.front.transport.net.LegacyTls;
 import org.nexq.internal.front.transport.net.Network;
 import org.nexq.internal.lane.LaneStore;
 import org.nexq.internal.lane.UnrunCallLog;
 import org.nexq.internal.log.Logging;
 import org.nexq.internal.process.Failure;
+import org.nexq.internal.process.RoleLock;
 import org.nexq.internal.process.StateDirectory;
-import org.nexq.internal.prudp.CloseCause;
+import org.nexq.internal.process.Threads;
 import org.nexq.internal.router.GameRouter;
 import org.nexq.internal.router.Router;
 import org.nexq.internal.router.sessions.Cluster;
-import org.nexq.internal.router.sessions.ClusterEvent;
 import org.nexq.internal.router.sessions.SessionDirectory;
 import org.nexq.internal.router.sessions.SingleNode;
 import org.nexq.internal.status.FrontStatus;
@@ -67,9 +64,12 @@ import org.slf4j.LoggerFactory;
 /** The front: its parts, put together, and the one thread that runs them. */
 public final class Front {
     private static final Logger LOG = LoggerFactory.getLogger(Front.class);
-    private static final int MAX_REQUEST_BYTES = 4 << 20;
+    private static final long HANDOVER_TURN_NS = TimeUnit.MILLISECONDS.toNanos(2);
+    private static final long TRANSFER_POLL_NS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private final Config config;
+    private final StateDirectory state;
+    private final byte[] secret;
     private final LoopExecutor loop = new LoopExecutor();
     private final TurnPacer pacer = new TurnPacer();
     private final RecentEvents recent = new RecentEvents();
@@ -80,27 +80,34 @@ public final class Front {
     private final Router router;
     private final Network network;
     private final BooleanSupplier ready;
+    private final FrontParts parts;
+    private final ClusterEvents clusterEvents;
+    private final OperatorCommands commands;
 
     /** What to close at the end, last opened first. */
     private final ArrayDeque<AutoCloseable> opened;
 
     private volatile boolean stopRequested;
-    private @Nullable Failure expulsion;
+    private ControlRequest.@Nullable TakeOver takeOver;
+    private @Nullable Handover handover;
+
+    /** What a front that has handed over still closes. */
+    private final ArrayDeque<AutoCloseable> own = new ArrayDeque<>();
 
     private Front(Config config, StateDirectory state, ArrayDeque<AutoCloseable> opened) throws IOException {
         this.config = config;
         this.opened = opened;
-        keep(state.lock("front"));
-        byte[] secret = state.serverSecret(
+        this.state = state;
+        secret = state.serverSecret(
                 config.cluster() == null ? null : config.cluster().secretFile());
 
         LaneStore lanes = keep(LaneStore.open(state.lanes(), config.queue(), loop::wakeUp));
-        NatsNode node = config.cluster() == null ? null : keep(NatsNode.join(config, state, secret, loop));
+        NatsNode node = config.cluster() == null ? null : keep(NatsNode.connect(config, state, secret, loop));
         ClusterViews clusters = node == null ? singleNode(state) : node::add;
         JobFile jobs = keep(new JobFile(state.root().resolve("jobs"), Clock.systemUTC()));
         history = new HistoryWriter(config.history(), new SecureRandom(), System.nanoTime());
         access = new AccessControl(history, node != null, System.nanoTime());
-        List<GameRouter.Dependencies> parts = new ArrayList<>();
+        List<GameRouter.Dependencies> outside = new ArrayList<>();
         List<ClientTable> tables = new ArrayList<>();
         for (GameConfig game : config.hosted()) {
             SessionDirectory directory = new SessionDirectory();
@@ -108,13 +115,13 @@ public final class Front {
             Cluster cluster = clusters.of(game, directory, revocations);
             ClientTable clients = new ClientTable(game.game(), revocations, cluster);
             tables.add(clients);
-            parts.add(new GameRouter.Dependencies(
+            outside.add(new GameRouter.Dependencies(
                     directory, clients, cluster, jobs.of(game.name()), history.of(game), access.of(game)));
         }
         router = new Router(
                 config,
                 new Router.Dependencies(
-                        parts,
+                        outside,
                         lanes::diskFull,
                         LongUnaryOperator.identity(),
                         this::noteError,
@@ -122,40 +129,36 @@ public final class Front {
                         Runtime.getRuntime().availableProcessors()),
                 System.nanoTime());
         ready = router.workers()::ready;
-        if (node != null) {
-            node.start();
-        }
 
-        UnrunCallLog unrun = keep(new UnrunCallLog(state.lanes()));
+        UnrunCallLog unrun = keepOwn(new UnrunCallLog(state.lanes()));
         network = keep(new Network(config));
         for (GameConfig game : config.hosted()) {
-            GameRouter own = router.games().get(games.size());
-            Cluster cluster = parts.get(games.size()).cluster();
+            GameRouter routed = router.games().get(games.size());
+            Cluster cluster = outside.get(games.size()).cluster();
             ClientTable clients = tables.get(games.size());
             FailureSample failures = new FailureSample(game.name());
             RequestReader requests = new RequestReader(
                     game,
                     config.limits(),
                     clients,
-                    own,
+                    routed,
                     cluster,
                     new FailureRecorder(game, failures, unrun, node != null),
                     pacer);
-            GameListeners listeners =
-                    Logging.about(game, () -> network.listen(game, state, secret, requests, requests::onHpp, failures));
-            games.add(new HostedGame(game, own, cluster, clients, requests, listeners));
+            games.add(new HostedGame(
+                    game, routed, cluster, clients, requests, network.add(game, secret, requests, failures)));
         }
-        games.forEach(this::handleClusterEvents);
         keep(workers);
         loop.attach(network.eventLoop());
         var operations = new Operations(games, history, access);
-        var commands = new OperatorCommands(router, games, lanes, workers, recent, operations, System.nanoTime());
-        var lobbies = new LobbyListing(games);
-        keep(AdminServer.open(
-                config,
-                () -> CompletableFuture.supplyAsync(() -> commands.status(true), loop),
-                () -> CompletableFuture.supplyAsync(lobbies::current, loop).thenCompose(Function.identity())));
-        listen(state.frontSocket(), () -> new ControlHandler(commands, router.workers(), workers, lanes, state.root()));
+        commands = new OperatorCommands(router, games, lanes, workers, recent, operations, System.nanoTime());
+        var control = keep(new ControlSockets(
+                network,
+                () -> new ControlHandler(
+                        commands, router.workers(), workers, lanes, state.root(), this::serveReplacement)));
+        parts = new FrontParts(
+                config, games, router, network, lanes, workers, control, history, access, recent, jobs, node);
+        clusterEvents = new ClusterEvents(parts);
         Logging.onError(text -> loop.execute(() -> noteError(text)));
     }
 
@@ -163,12 +166,51 @@ public final class Front {
      * Binds every listener, on the thread that will {@link #run}, or throws a {@link Failure} and leaves nothing open.
      */
     public static Front open(Config config, StateDirectory state) {
+        return open(config, state, true, front -> {
+            NatsNode node = front.parts.node();
+            if (node != null) {
+                node.join();
+                node.keepLease();
+            }
+            front.bind();
+            front.clusterEvents.handleAll();
+            front.parts.control().listen(state.frontSocket());
+            if (node != null) {
+                node.listen();
+            }
+            front.parts.lanes().retainLeftovers();
+            front.network.start();
+        });
+    }
+
+    /** As {@link #open}, for a front that is to replace the serving one. It binds only its own socket, for its generation's workers. */
+    public static Front openOnStandby(Config config, StateDirectory state, int generation) {
+        return open(config, state, false, front -> {
+            WarmUp.run(config);
+            front.parts.control().listen(state.standbySocket(generation));
+        });
+    }
+
+    private interface Opening {
+        void finish(Front front) throws IOException;
+    }
+
+    private static Front open(Config config, StateDirectory state, boolean locks, Opening opening) {
         if (config.hosted().stream().anyMatch(game -> game.listen().legacyTls())) {
             LegacyTls.allow();
         }
         ArrayDeque<AutoCloseable> opened = new ArrayDeque<>();
         try {
-            return new Front(config, state, opened);
+            RoleLock lock = locks ? state.lock("front") : null;
+            if (lock != null) {
+                opened.push(lock);
+            }
+            Front front = new Front(config, state, opened);
+            if (lock != null) {
+                front.own.push(lock);
+            }
+            opening.finish(front);
+            return front;
         } catch (IOException e) {
             closeAll(opened);
             throw Failure.runtime("Cannot use the state directory " + state, e);
@@ -178,11 +220,67 @@ public final class Front {
         }
     }
 
+    /**
+     * Keeps its workers company until the supervisor says to take over, and does so. Returns false, with everything closed, if it is stopped first.
+     *
+     * @throws Failure if the other front goes on serving. The process must then exit.
+     */
+    public boolean takeOver(int generation) {
+        while (takeOver == null) {
+            if (stopRequested) {
+                closeAll(opened);
+                return false;
+            }
+            network.poll(workers.trySleep() ? Router.INSPECTION_NS : 0);
+            workers.awake();
+            router.turn(System.nanoTime());
+            workers.flush(System.nanoTime());
+        }
+        Takeover takeover = new Takeover(parts, state);
+        takeover.run(takeOver.dropped(), this::bind);
+        network.start();
+        clusterEvents.handleAll();
+        router.workers().promote(generation, System.nanoTime());
+        router.resume(System.nanoTime());
+        turn(System.nanoTime());
+        takeover.report();
+        if (parts.node() != null) {
+            parts.node().keepLease();
+        }
+        parts.lanes().retainLeftovers();
+        Threads.startDaemon("front-lock", () -> {
+            RoleLock lock = state.awaitLock("front");
+            loop.execute(() -> {
+                own.push(lock);
+                opened.addLast(lock);
+            });
+        });
+        return true;
+    }
+
     /** Serves until {@link #stop}, stops cleanly, and closes everything. */
     public void run() {
+        run(() -> {});
+    }
+
+    /**
+     * As {@link #run()}, unless another front takes over first. Then it runs the action, and returns once its file transfers have ended.
+     * The process must then exit.
+     */
+    public void run(Runnable onHandedOver) {
         try {
-            while (!stopRequested && expulsion == null) {
-                turn(Long.MAX_VALUE);
+            while (clusterEvents.expulsion() == null && (!stopRequested || handover != null)) {
+                turn(handover == null ? Long.MAX_VALUE : System.nanoTime() + HANDOVER_TURN_NS);
+                Handover.Outcome outcome =
+                        handover == null ? Handover.Outcome.WAITING : handover.advance(System.nanoTime());
+                if (outcome == Handover.Outcome.DONE) {
+                    opened.clear();
+                    onHandedOver.run();
+                    leave();
+                    return;
+                } else if (outcome == Handover.Outcome.FAILED) {
+                    handover = null;
+                }
             }
             Shutdown shutdown = new Shutdown(config, router, games, history, network, System.nanoTime());
             while (!shutdown.advance(System.nanoTime())) {
@@ -191,6 +289,7 @@ public final class Front {
         } finally {
             closeAll(opened);
         }
+        Failure expulsion = clusterEvents.expulsion();
         if (expulsion != null) {
             throw expulsion;
         }
@@ -217,9 +316,7 @@ public final class Front {
         pacer.onTurn(nowNs);
 
         workers.awake();
-        for (int i = 0; i < games.size(); i++) {
-            handleClusterEvents(games.get(i));
-        }
+        clusterEvents.handleAll();
         access.turn(games, nowNs);
         history.turn(games.get(0).router().calls(), nowNs);
         router.turn(nowNs);
@@ -240,39 +337,64 @@ public final class Front {
         network.poll(waitNs > 0 && router.isSettled() && workers.trySleep() ? waitNs : 0);
     }
 
-    private void handleClusterEvents(HostedGame game) {
-        Cluster cluster = game.cluster();
-        ClientTable clients = game.clients();
-        for (ClusterEvent event = cluster.pollEvent(); event != null; event = cluster.pollEvent()) {
-            if (event instanceof ClusterEvent.Apply apply) {
-                game.router().apply(apply.effect());
-            } else if (event instanceof ClusterEvent.Post post) {
-                if (post.event() instanceof Event.Closed closed) {
-                    history.of(game.config()).disconnected(closed.entry().peer().pid(), closed.reason());
-                }
-                game.router().calls().post(post.event(), null, null);
-            } else if (event instanceof ClusterEvent.AccessChanged) {
-                access.changed(() -> {});
-            } else if (event instanceof ClusterEvent.Isolated change) {
-                router.workers().setIsolated(change.isolated());
-            } else if (event instanceof ClusterEvent.Revoked revoked) {
-                clients.onRevoked(revoked, game.router().directory().all(revoked.pid()));
-            } else if (event instanceof ClusterEvent.Replayed replayed) {
-                clients.abort(replayed.connection(), CloseCause.REPLAYED);
-            } else if (event instanceof ClusterEvent.LeaseLost lost) {
-                lost.connections().forEach(connection -> clients.abort(connection, CloseCause.SHUTDOWN));
-            } else if (event instanceof ClusterEvent.Note note) {
-                String logger = Cluster.class.getName();
-                (note.game().isEmpty()
-                                ? LoggerFactory.getLogger(logger)
-                                : game.config().logger(logger))
-                        .info("{}", note.text());
-                recent.add(
-                        FrontStatus.Note.Topic.CLUSTER,
-                        (note.game().isEmpty() ? "" : note.game() + ": ") + note.text());
-            } else if (event instanceof ClusterEvent.Expelled expelled) {
-                expulsion = expelled.reason();
+    private void bind() {
+        for (HostedGame game : games) {
+            Logging.about(game.config(), () -> {
+                game.listeners().bind(state, secret, game.requests()::onHpp);
+                return game;
+            });
+        }
+        var lobbies = new LobbyListing(games);
+        keepOwn(AdminServer.open(
+                config,
+                network.listening(),
+                () -> CompletableFuture.supplyAsync(() -> commands.status(true), loop),
+                () -> CompletableFuture.supplyAsync(lobbies::current, loop).thenCompose(Function.identity())));
+    }
+
+    private boolean serveReplacement(ControlRequest request, Channel socket) {
+        if (request instanceof ControlRequest.HandoverVersion) {
+            socket.writeAndFlush(Unpooled.wrappedBuffer(ControlProtocol.ok(parts.handoverVersion())));
+        } else if (request instanceof ControlRequest.TakeOver order) {
+            takeOver = order;
+            socket.writeAndFlush(Unpooled.wrappedBuffer(ControlProtocol.ok(true)));
+        } else if (!(request instanceof ControlRequest.PassListeners || request instanceof ControlRequest.HandOver)) {
+            return false;
+        } else if (stopRequested || handover != null) {
+            socket.close();
+        } else if (request instanceof ControlRequest.HandOver order) {
+            handover = new Handover(parts, order, socket, this::settle, System.nanoTime());
+        } else {
+            try {
+                network.listening().pass(HandoverSocket.of(socket));
+            } catch (UncheckedIOException newFrontHasGone) {
+                socket.close();
             }
+        }
+        return true;
+    }
+
+    private void settle() {
+        CompletableFuture<Void> reached = CompletableFuture.runAsync(() -> {}, loop);
+        do {
+            turn(System.nanoTime());
+        } while (!reached.isDone());
+        // The end of a turn may have closed connections.
+        clusterEvents.handleAll();
+        router.turn(System.nanoTime());
+        workers.flush(System.nanoTime());
+    }
+
+    /** Lets go of all that the new front serves, and closes no lane. */
+    private void leave() {
+        parts.control().abandon();
+        network.abandon();
+        closeAll(own);
+        if (parts.node() != null) {
+            parts.node().abandon();
+        }
+        while (network.hasTransfers() && !stopRequested) {
+            LockSupport.parkNanos(TRANSFER_POLL_NS);
         }
     }
 
@@ -296,28 +418,9 @@ public final class Front {
         return part;
     }
 
-    private void listen(Path socket, Supplier<ControlHandler> handlers) throws IOException {
-        Files.deleteIfExists(socket);
-        ChannelFuture bound = new ServerBootstrap()
-                .group(network.eventLoop())
-                .channelFactory(network.domainServerFactory())
-                .childHandler(new ChannelInitializer<>() {
-                    @Override
-                    protected void initChannel(Channel channel) {
-                        channel.pipeline().addLast(new LineBasedFrameDecoder(MAX_REQUEST_BYTES), handlers.get());
-                    }
-                })
-                .bind(network.domainAddress(socket));
-        while (!bound.isDone()) {
-            network.poll(0);
-        }
-        if (!bound.isSuccess()) {
-            throw Failure.runtime("Cannot listen on " + socket, bound.cause());
-        }
-        opened.push(() -> {
-            bound.channel().close();
-            Files.deleteIfExists(socket);
-        });
+    private <T extends AutoCloseable> T keepOwn(T part) {
+        own.push(part);
+        return keep(part);
     }
 
     private static void closeAll(ArrayDeque<AutoCloseable> opened) {

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
@@ -14,6 +15,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.nexq.internal.config.GameConfig;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.process.FileTrees;
 import org.nexq.internal.router.calls.JobTimes;
 import org.slf4j.Logger;
@@ -59,7 +62,7 @@ final class JobFile implements JobTimes, AutoCloseable {
     public void started(String job, long agoNs) {
         startedMs.put(job, clock.millis() - TimeUnit.NANOSECONDS.toMillis(agoNs));
         if (unsaved.compareAndSet(false, true)) {
-            CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS).execute(this::save);
+            CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS).execute(this::write);
         }
     }
 
@@ -79,12 +82,22 @@ final class JobFile implements JobTimes, AutoCloseable {
         };
     }
 
-    @Override
-    public void close() {
-        save();
+    void save(EnvelopeWriter out) {
+        out.list(
+                List.copyOf(startedMs.entrySet()),
+                (o, job) -> o.text(job.getKey()).number(job.getValue()));
     }
 
-    private synchronized void save() {
+    void load(EnvelopeReader in) {
+        startedMs.putAll(in.map(EnvelopeReader::number));
+    }
+
+    @Override
+    public void close() {
+        write();
+    }
+
+    private synchronized void write() {
         if (!unsaved.getAndSet(false)) {
             return;
         }

@@ -37,7 +37,7 @@ final class Shutdown {
         Runnable stopAccepting = () -> {
             network.stopAccepting();
             for (HostedGame game : games) {
-                game.router().calls().stopAccepting();
+                game.router().calls().setAccepting(false);
                 game.cluster().setDraining(true);
             }
         };

@@ -1,22 +1,28 @@
 package org.nexq.internal.router;
 
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.random.RandomGenerator;
 import org.nexq.api.CloseReason;
 import org.nexq.api.Endpoint;
 import org.nexq.internal.config.Config;
 import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.envelope.Effect;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.envelope.Event;
 import org.nexq.internal.envelope.Peer;
 import org.nexq.internal.router.calls.CallDispatcher;
 import org.nexq.internal.router.calls.CallQueue;
 import org.nexq.internal.router.calls.CallTask;
 import org.nexq.internal.router.calls.JobTimes;
+import org.nexq.internal.router.calls.Requester;
+import org.nexq.internal.router.calls.WorkerTask;
 import org.nexq.internal.router.sessions.Admission;
 import org.nexq.internal.router.sessions.Clients;
 import org.nexq.internal.router.sessions.Cluster;
@@ -57,6 +63,10 @@ public final class GameRouter {
     private final EffectApplier effects;
     private final CallDispatcher calls;
     private final Map<Long, CallQueue> queues = new HashMap<>();
+    /** The connections that have ended, until their last task has. */
+    private final Map<SessionState, Closing> closing = new HashMap<>();
+
+    private record Closing(CallQueue queue, CloseReason reason) {}
 
     GameRouter(Config server, int number, Dependencies outside, CallDispatcher.Shared shared, RandomGenerator random) {
         config = server.hosted().get(number);
@@ -125,10 +135,7 @@ public final class GameRouter {
         if (session.admitted()) {
             history.disconnected(session.peer().pid(), reason);
         }
-        calls.close(Objects.requireNonNull(queues.remove(session.id())), () -> {
-            directory.remove(session);
-            return session.admitted() ? new Event.Closed(session.entry(), reason) : null;
-        });
+        close(session, new Closing(Objects.requireNonNull(queues.remove(session.id())), reason));
     }
 
     /** Takes the outcome of a tracked push. */
@@ -167,6 +174,54 @@ public final class GameRouter {
             postSessionEvents();
             calls.dispatch(nowNs);
         } while (!isSettled());
+    }
+
+    Map<WorkerTask, Integer> save(EnvelopeWriter out, long nowNs) {
+        directory.save(out);
+        effects.save(out);
+        List<CallQueue> saved = new ArrayList<>();
+        out.list(queues.entrySet(), (o, open) -> {
+            o.number(open.getKey());
+            saved.add(open.getValue());
+        });
+        out.list(closing.entrySet(), (o, ended) -> {
+            o.number(ended.getKey().id()).value(ended.getValue().reason);
+            saved.add(ended.getValue().queue);
+        });
+        return calls.save(out, saved, nowNs);
+    }
+
+    List<WorkerTask> load(EnvelopeReader in, BiFunction<SessionState, CallQueue, Requester> connections, long nowNs) {
+        directory.load(in);
+        effects.load(in);
+        List<CallQueue> loaded = new ArrayList<>();
+        List<Requester> requesters = new ArrayList<>();
+        in.forEach(() -> {
+            SessionState session = Objects.requireNonNull(directory.byId(in.number()));
+            CallQueue queue = calls.open(session.peer(), nowNs);
+            queues.put(session.id(), queue);
+            loaded.add(queue);
+            requesters.add(connections.apply(session, queue));
+        });
+        in.forEach(() -> {
+            SessionState session = Objects.requireNonNull(directory.byId(in.number()));
+            CallQueue queue = calls.open(session.peer(), nowNs);
+            closing.put(session, new Closing(queue, in.value(CloseReason.class)));
+            loaded.add(queue);
+            requesters.add(new GoneRequester(session));
+        });
+        List<WorkerTask> tasks = calls.load(in, loaded, requesters, nowNs);
+        new HashMap<>(closing).forEach(this::close);
+        return tasks;
+    }
+
+    private void close(SessionState session, Closing ended) {
+        closing.put(session, ended);
+        calls.close(ended.queue, () -> {
+            closing.remove(session);
+            directory.remove(session);
+            return session.admitted() ? new Event.Closed(session.entry(), ended.reason) : null;
+        });
     }
 
     private void postSessionEvents() {

@@ -1,16 +1,34 @@
 package org.nexq.internal.router;
 
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.LongUnaryOperator;
 import java.util.function.ToIntFunction;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 import org.nexq.internal.config.Config;
+import org.nexq.internal.control.Registration;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.router.calls.CallDispatcher;
+import org.nexq.internal.router.calls.CallQueue;
+import org.nexq.internal.router.calls.Requester;
 import org.nexq.internal.router.calls.WorkerPool;
+import org.nexq.internal.router.calls.WorkerTask;
+import org.nexq.internal.router.sessions.SessionState;
+import org.nexq.internal.router.workers.WorkerHandle;
+import org.nexq.internal.router.workers.WorkerProcess;
 import org.nexq.internal.router.workers.WorkerRegistry;
 
 /** The games and workers of a front. One thread at a time may use it, and time is always an argument. */
@@ -120,6 +138,58 @@ public final class Router {
         for (int i = 0; i < pools.size(); i++) {
             pools.get(i).endTurn();
         }
+    }
+
+    /** What is under way that {@link #save} cannot write, if anything. Calls that belong to no connection must have ended too. */
+    public Optional<String> unsavable() {
+        return games.stream()
+                .flatMap(game -> game.calls().unsavable().stream())
+                .findFirst()
+                .or(workers::unsavable);
+    }
+
+    /**
+     * Writes all that another router needs to carry on, just after a {@link #turn}. It changes nothing.
+     *
+     * @param successors for each game its number in the other router, or -1 if that lacks it, in which case it must have no tasks
+     * @param processes writes what the other front needs to reach a worker
+     */
+    public void save(EnvelopeWriter out, int[] successors, Consumer<WorkerProcess> processes, long nowNs) {
+        Map<WorkerTask, Integer> numbers = new IdentityHashMap<>();
+        out.list(IntStream.of(successors).boxed().toList(), EnvelopeWriter::integer);
+        for (int game = 0; game < games.size(); game++) {
+            if (successors[game] >= 0) {
+                numbers.putAll(games.get(game).save(out, nowNs));
+            }
+        }
+        workers.save(out, task -> Objects.requireNonNull(numbers.get(task)), processes);
+    }
+
+    /**
+     * Takes the place of another router, beside workers of its own that are all on standby. Nothing reaches a worker or a client before {@link #resume}.
+     *
+     * @param connections for each game, what makes a saved connection the source of calls
+     * @param ends reads what {@link #save} had written about a worker
+     * @return the saved workers
+     */
+    public List<WorkerHandle> load(
+            EnvelopeReader in,
+            IntFunction<BiFunction<SessionState, CallQueue, Requester>> connections,
+            Function<Registration, WorkerRegistry.End> ends,
+            long nowNs) {
+        List<Integer> successors = in.list(EnvelopeReader::integer);
+        Map<Integer, List<WorkerTask>> tasks = new HashMap<>();
+        for (int game : successors) {
+            if (game >= 0) {
+                tasks.put(game, games.get(game).load(in, connections.apply(game), nowNs));
+            }
+        }
+        return workers.load(in, saved -> saved < 0 ? -1 : successors.get(saved), tasks, ends);
+    }
+
+    /** Follows {@link #load}, once this front serves. */
+    public void resume(long nowNs) {
+        games.forEach(game -> game.calls().resume(nowNs));
     }
 
     /** When the next turn is due, if nothing arrives before. */

@@ -1,14 +1,18 @@
 package org.nexq.internal.router;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -46,6 +50,7 @@ import org.nexq.internal.router.sessions.SessionState;
 import org.nexq.internal.router.sessions.SingleNode;
 import org.nexq.internal.router.workers.WorkerHandle;
 import org.nexq.internal.router.workers.WorkerProcess;
+import org.nexq.internal.router.workers.WorkerRegistry;
 import org.nexq.model.ResultCode;
 
 /** A router on real lanes, with scripted workers and clients and a clock that the test moves. */
@@ -69,9 +74,10 @@ final class RouterRig implements Clients, AutoCloseable {
     /** The answers, and each effect that has reached a client, in order. */
     final List<String> output = new ArrayList<>();
 
-    final Router router;
-    final CallDispatcher dispatcher;
-    final SessionDirectory directory = new SessionDirectory();
+    Router router;
+    CallDispatcher dispatcher;
+    SessionDirectory directory;
+    int handovers;
 
     /** The packets that each client has yet to acknowledge. */
     int unacknowledged;
@@ -80,6 +86,9 @@ final class RouterRig implements Clients, AutoCloseable {
     Duration jobElapsed = Duration.ZERO;
 
     private final LaneStore store;
+    private final Config config;
+    private final Map<CallQueue, Long> connected = new HashMap<>();
+    private final Map<Long, CallQueue> present = new HashMap<>();
     private final List<ScriptedWorker> workers = new ArrayList<>();
     private final Map<CallQueue, Endpoint> endpoints = new HashMap<>();
     private final Set<Integer> hungUp = new HashSet<>();
@@ -99,9 +108,76 @@ final class RouterRig implements Clients, AutoCloseable {
 
     RouterRig(Path lanes, String... settings) throws IOException {
         store = LaneStore.open(lanes, new QueueConfig(16 << 20, 0, Duration.ZERO), () -> {});
+        config = Config.of(settings);
+        newRouter();
+        directory.add(new SessionState(peer(-1), 0, true, 0));
+    }
+
+    /** A connection that outlasts a {@link #handOver}. It owes a token, so it causes no event. */
+    CallQueue connect(long pid) {
+        long id = BYSTANDER + 1 + connected.size();
+        CallQueue queue = router.games()
+                .get(0)
+                .connect(
+                        new SessionState(
+                                new Peer(id, (int) id, pid, Endpoint.SECURE, 4, peer(0).address()), 0, true, 0),
+                        true,
+                        nowNs);
+        connected.put(queue, id);
+        present.put(id, queue);
+        return queue;
+    }
+
+    /** Has a new router take over, if this one can be saved now. */
+    void handOver() {
+        if (router.unsavable().isPresent()) {
+            return;
+        }
+        List<Object> before = figures();
+        EnvelopeWriter out = new EnvelopeWriter();
+        List<ScriptedWorker> saved = new ArrayList<>();
+        router.save(out, new int[] {0}, worker -> saved.add((ScriptedWorker) worker), nowNs);
+        newRouter();
+        Iterator<ScriptedWorker> ends = saved.iterator();
+        List<WorkerHandle> handles = router.load(
+                new EnvelopeReader().wrap(out.array(), 0, out.length()),
+                game -> (session, queue) -> {
+                    present.put(session.id(), queue);
+                    return new Client(0, Endpoint.SECURE);
+                },
+                registration -> {
+                    ScriptedWorker worker = ends.next();
+                    return new WorkerRegistry.End(worker.frontEnd, worker);
+                },
+                nowNs);
+        for (int i = 0; i < saved.size(); i++) {
+            saved.get(i).link = handles.get(i);
+        }
+        assertThat(figures()).isEqualTo(before);
+        router.resume(nowNs);
+        handovers++;
+        turn();
+    }
+
+    private List<Object> figures() {
+        return List.of(
+                dispatcher.openCalls(),
+                dispatcher.openEvents(),
+                directory.tableSize(),
+                directory.online(),
+                present.entrySet().stream()
+                        .map(queue -> queue.getKey() + ":" + queue.getValue().size())
+                        .toList(),
+                router.workers().status(true, nowNs).stream()
+                        .map(worker -> List.of(worker.state(), worker.inFlight(), worker.busyThreads()))
+                        .toList());
+    }
+
+    private void newRouter() {
+        directory = new SessionDirectory();
         Cluster node = new SingleNode(() -> 2, new QueryAnswer.Address("127.0.0.1", 1), List.of());
         router = new Router(
-                Config.of(settings),
+                config,
                 new Router.Dependencies(
                         List.of(new GameRouter.Dependencies(
                                 directory,
@@ -113,11 +189,10 @@ final class RouterRig implements Clients, AutoCloseable {
                         store::diskFull,
                         LongUnaryOperator.identity(),
                         output::add,
-                        new Random(1),
+                        new Random(1 + handovers),
                         CORES),
                 nowNs);
         dispatcher = router.games().get(0).calls();
-        directory.add(new SessionState(peer(-1), 0, true, 0));
     }
 
     /** A connection that no account pays for. */
@@ -186,13 +261,16 @@ final class RouterRig implements Clients, AutoCloseable {
 
     int call(CallQueue queue, int protocol, int method, int bodyBytes) {
         int id = ++lastCallId;
+        // A loaded call comes from its connection, so its id travels in its body.
+        byte[] body =
+                connected.containsKey(queue) ? ByteBuffer.allocate(4).putInt(id).array() : new byte[bodyBytes];
         dispatcher.submit(
                 dispatcher
                         .newCall()
                         .from(new Client(id, endpoints.getOrDefault(queue, Endpoint.SECURE)), id, 0)
                         .to(protocol, method, "", "")
-                        .with(new byte[bodyBytes], 0, bodyBytes),
-                queue,
+                        .with(body, 0, body.length),
+                present.getOrDefault(connected.get(queue), queue),
                 nowNs);
         turn();
         return id;
@@ -416,7 +494,10 @@ final class RouterRig implements Clients, AutoCloseable {
         private void take(EnvelopeReader in) {
             if (in.value(EnvelopeKind.class) == EnvelopeKind.CALL) {
                 CallEnvelope call = new CallEnvelope().read(in);
-                received.add(new Work(call.slot(), call.sequence(), (int) call.pid(), null));
+                int id = call.pid() != 0
+                        ? (int) call.pid()
+                        : ByteBuffer.wrap(in.array()).getInt(call.bodyOffset());
+                received.add(new Work(call.slot(), call.sequence(), id, null));
                 return;
             }
             ToWorker message = in.value(ToWorker.class);

@@ -15,8 +15,9 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.nexq.internal.envelope.CommitId;
 import org.nexq.internal.envelope.ToWorker;
 import org.nexq.internal.router.RouterRig.ScriptedWorker;
@@ -29,14 +30,17 @@ import org.nexq.model.ResultCode;
 class RouterSimulationTest {
     private static final int[] METHODS = {RouterRig.BLOCKING, RouterRig.NON_BLOCKING, RouterRig.GROUPED};
 
-    @Test
-    void everyCallIsAnsweredOnceAndRunsAtMostOnceInOrder(@TempDir Path directory) throws IOException {
+    @ParameterizedTest(name = "a handover at every step: {0}")
+    @ValueSource(booleans = {false, true})
+    void everyCallIsAnsweredOnceAndRunsAtMostOnceInOrder(boolean handsOver, @TempDir Path directory)
+            throws IOException {
         long first = Long.getLong("simulation.first", 0);
         int seeds = Math.max(1, Integer.getInteger("simulation.seeds", 600) / 20);
         Set<String> outcomes = new TreeSet<>();
         for (long seed = first; seed < first + seeds; seed++) {
             try (RouterRig rig = new RouterRig(directory, "workers.call-timeout=3s", "limits.waiting-time=2s")) {
-                outcomes.addAll(new Run(rig, new Random(seed)).play());
+                outcomes.addAll(new Run(rig, new Random(seed)).play(handsOver));
+                assertThat(rig.handovers > 100).isEqualTo(handsOver);
             } catch (AssertionError | RuntimeException e) {
                 throw new AssertionError("Replay with: scripts/simulate 1 " + seed, e);
             }
@@ -69,11 +73,14 @@ class RouterSimulationTest {
             this.random = random;
         }
 
-        Set<String> play() throws IOException {
-            IntStream.range(0, 12).forEach(i -> connections.add(rig.player(2 + i / 3)));
+        Set<String> play(boolean handsOver) throws IOException {
+            IntStream.range(0, 12).forEach(i -> connections.add(rig.connect(2 + i / 3)));
             workers.add(rig.join(4));
             workers.add(rig.join(4));
             for (int step = 0; step < 400; step++) {
+                if (handsOver) {
+                    rig.handOver();
+                }
                 int dice = random.nextInt(100);
                 if (dice < 35) {
                     Sent call = new Sent(pick(connections), METHODS[random.nextInt(METHODS.length)]);

@@ -214,7 +214,7 @@ public final class Worker {
         try {
             for (long tries = 0; !stopping.await(tries == 0 ? 0 : RETRY.toMillis(), TimeUnit.MILLISECONDS); tries++) {
                 try {
-                    return ControlClient.connect(directory.frontSocket());
+                    return connect();
                 } catch (IOException e) {
                     if (tries == quietTries) {
                         LOG.info("Waiting for a front in {} ({})", directory, e.getMessage());
@@ -225,6 +225,15 @@ public final class Worker {
             Thread.currentThread().interrupt();
         }
         return null;
+    }
+
+    /** A generation that comes with a front of its own registers there, until that front serves. */
+    private ControlClient connect() throws IOException {
+        try {
+            return ControlClient.connect(directory.standbySocket(options.generation()));
+        } catch (IOException noStandby) {
+            return ControlClient.connect(directory.frontSocket());
+        }
     }
 
     private void join(ControlClient front) throws IOException {

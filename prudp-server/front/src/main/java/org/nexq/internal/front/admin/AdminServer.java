@@ -2,19 +2,17 @@ package org.nexq.internal.front.admin;
 
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.UnpooledByteBufAllocator;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketChannel;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.util.NetUtil;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.Closeable;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,6 +24,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.nexq.internal.config.Config;
+import org.nexq.internal.front.transport.net.ListeningSockets;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.status.FrontStatus;
 import org.nexq.internal.status.GameListing;
@@ -38,14 +37,20 @@ public final class AdminServer implements Closeable {
     private static final long SNAPSHOT_TIMEOUT_S = 3;
     private static final long SAMPLE_PERIOD_S = 5;
 
-    private final EventLoopGroup group =
-            new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory("nexq-admin", true), NioIoHandler.newFactory());
-    private final EventLoop thread = group.next();
+    private final ListeningSockets listening;
+    private final EventLoopGroup group;
+    private final EventLoop thread;
     private final Set<SocketChannel> sockets = new LinkedHashSet<>();
     private final Supplier<CompletableFuture<FrontStatus>> front;
     private CompletableFuture<FrontStatus> snapshot = CompletableFuture.failedFuture(new IllegalStateException());
 
-    private AdminServer(Supplier<CompletableFuture<FrontStatus>> front) {
+    private AdminServer(ListeningSockets listening, Supplier<CompletableFuture<FrontStatus>> front) {
+        this.listening = listening;
+        group = new MultiThreadIoEventLoopGroup(
+                1,
+                new DefaultThreadFactory("nexq-admin", true),
+                listening.transport().ioHandlers());
+        thread = group.next();
         this.front = front;
     }
 
@@ -57,9 +62,10 @@ public final class AdminServer implements Closeable {
      */
     public static AdminServer open(
             Config config,
+            ListeningSockets listening,
             Supplier<CompletableFuture<FrontStatus>> front,
             Supplier<CompletableFuture<List<GameListing>>> listings) {
-        AdminServer server = new AdminServer(front);
+        AdminServer server = new AdminServer(listening, front);
         config.listen().adminPort().ifPresent(port -> server.bind(config, port, listings));
         return server;
     }
@@ -73,23 +79,22 @@ public final class AdminServer implements Closeable {
         AdminPages pages = new AdminPages(
                 config, this::snapshot, () -> listings.get().thenApplyAsync(Function.identity(), thread));
         InetSocketAddress address = new InetSocketAddress(config.listen().adminAddress(), port);
-        ChannelFuture bound = new ServerBootstrap()
+        ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(group)
-                .channel(NioServerSocketChannel.class)
                 .childOption(ChannelOption.ALLOCATOR, UnpooledByteBufAllocator.DEFAULT)
                 .childHandler(new ChannelInitializer<SocketChannel>() {
                     @Override
                     protected void initChannel(SocketChannel socket) {
                         accept(socket, pages);
                     }
-                })
-                .bind(address)
-                .awaitUninterruptibly();
-        if (!bound.isSuccess()) {
+                });
+        try {
+            listening.bindTcp(bootstrap, address);
+        } catch (IOException e) {
             close();
             throw Failure.runtime(
                     "Cannot listen on " + NetUtil.toSocketAddressString(address) + " (listen.admin-port)",
-                    bound.cause());
+                    new IOException(ListeningSockets.reasonOf(e), e));
         }
         thread.scheduleWithFixedDelay(pages::sample, 1, SAMPLE_PERIOD_S, TimeUnit.SECONDS);
     }

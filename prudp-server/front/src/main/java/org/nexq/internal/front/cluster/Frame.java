@@ -16,7 +16,11 @@ sealed interface Frame {
     /** The sender's run. */
     long from();
 
-    /** To all, four times a second: where this node's secure server is and how it fares. */
+    /**
+     * To all, four times a second: where this node's secure server is and how it fares.
+     *
+     * @param sinceMs when it began to serve this game. It changes if a restart removes the game and another adds it.
+     */
     @Tag(0)
     record Hello(
             long from,
@@ -24,7 +28,8 @@ sealed interface Frame {
             String host,
             @UpTo(0xFFFF) int port,
             NodeState state,
-            int online) implements Frame {}
+            int online,
+            long sinceMs) implements Frame {}
 
     /** The bytes of a stream from {@code offset} on. A higher epoch starts the stream afresh. */
     @Tag(1)

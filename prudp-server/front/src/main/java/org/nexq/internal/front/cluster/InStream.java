@@ -3,6 +3,8 @@ package org.nexq.internal.front.cluster;
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.envelope.MalformedEnvelopeException;
 import org.nexq.internal.lane.Lane;
 
@@ -47,6 +49,24 @@ final class InStream {
                 messages.accept(whole);
             }
         }
+    }
+
+    void save(EnvelopeWriter out) {
+        out.number(epoch)
+                .number(offset)
+                .bytes(length.array(), 0, length.position())
+                .flag(message != null);
+        if (message != null) {
+            out.integer(message.capacity()).bytes(message.array(), 0, message.position());
+        }
+    }
+
+    static InStream load(EnvelopeReader in) {
+        InStream stream = new InStream(in.number());
+        stream.offset = in.number();
+        stream.length.put(in.bytes());
+        stream.message = in.flag() ? ByteBuffer.allocate(in.integer()).put(in.bytes()) : null;
+        return stream;
     }
 
     private static boolean fill(ByteBuffer target, ByteBuffer source) {

@@ -43,6 +43,8 @@ final class LeaseKeeper implements AutoCloseable {
     private long steadySinceNs = System.nanoTime();
     private long renewedNs = steadySinceNs;
     private boolean failing;
+    private volatile boolean reaps = true;
+    private volatile boolean reaping;
 
     LeaseKeeper(LeaseTable table, Duration lease, Executor loop) {
         this.table = table;
@@ -53,17 +55,28 @@ final class LeaseKeeper implements AutoCloseable {
 
     LeaseTable.Lease join() {
         try {
-            LeaseTable.Lease first = table.join();
-            run = first.run();
-            return first;
+            return table.join();
         } catch (SQLException e) {
             throw Failure.runtime("Cannot join the cluster through store.url", new IOException(e.getMessage(), e));
         }
     }
 
-    void start(Listener listener) {
+    void start(long ownRun, Listener listener) {
+        run = ownRun;
         thread.scheduleWithFixedDelay(
                 () -> keep(listener), 0, lease.toNanos() / RENEWALS_PER_LEASE, TimeUnit.NANOSECONDS);
+    }
+
+    /** Says whether to reap, and returns whether a reaping is under way. A front that hands over would never do its clean-up. */
+    boolean setReaps(boolean allowed) {
+        reaps = allowed;
+        return reaping;
+    }
+
+    /** Stops, and leaves the lease to the front that has taken over. */
+    void abandon() {
+        thread.execute(table::close);
+        thread.shutdown();
     }
 
     /** Gives the lease up, so that the others need not wait for it to lapse. */
@@ -86,12 +99,16 @@ final class LeaseKeeper implements AutoCloseable {
                 run = next.run();
                 loop.execute(() -> listener.rejoined(next));
             }
-            LongConsumer reaped = dead -> loop.execute(() -> listener.reaped(dead));
-            if (steady()) {
-                reaper.reap(run, reaped);
+            boolean steady = steady();
+            reaping = true;
+            if (reaps) {
+                LongConsumer reaped = dead -> loop.execute(() -> listener.reaped(dead));
+                if (steady) {
+                    reaper.reap(run, reaped);
+                }
+                List<Long> runs = reaper.listRuns(reaped);
+                loop.execute(() -> listener.listRuns(runs));
             }
-            List<Long> runs = reaper.listRuns(reaped);
-            loop.execute(() -> listener.listRuns(runs));
         } catch (SQLException e) {
             table.close();
             if (!failing) {
@@ -104,6 +121,8 @@ final class LeaseKeeper implements AutoCloseable {
             // The executor would never run this again, and the node would serve on without a lease.
             LOG.error("Renewing the lease failed.", e);
             table.close();
+        } finally {
+            reaping = false;
         }
     }
 

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 import org.nexq.api.CloseReason;
 import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.envelope.Effect;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.envelope.Event;
 import org.nexq.internal.envelope.QueryAnswer;
 import org.nexq.internal.process.Failure;
@@ -45,6 +47,7 @@ final class NatsCluster implements Cluster {
     private boolean draining;
     private boolean isolated;
     private int referred;
+    private long sinceMs = System.currentTimeMillis();
     private long tickedNs;
 
     NatsCluster(
@@ -241,8 +244,25 @@ final class NatsCluster implements Cluster {
                 game, "This node has lost its lease, and disconnects its " + players.size() + " players."));
     }
 
-    void rejoined() {
+    /** The node's run has been settled, or has changed. */
+    void beginRun(boolean outOfRotation) {
         others = new RemoteNodes(node.run, game, bus, directory, revocations, events);
+        draining = outOfRotation;
+    }
+
+    void save(EnvelopeWriter out) {
+        others.save(out.number(sinceMs).flag(ready).flag(isolated));
+    }
+
+    void load(EnvelopeReader in) {
+        sinceMs = in.number();
+        ready = in.flag();
+        isolated = in.flag();
+        others.load(in, System.nanoTime());
+    }
+
+    void rejoined() {
+        beginRun(draining);
         note("This node has a new lease.");
     }
 
@@ -285,7 +305,13 @@ final class NatsCluster implements Cluster {
 
     private Frame.Hello hello() {
         return new Frame.Hello(
-                node.run, node.name, secureServer.host(), secureServer.port(), state(), directory.localOnline());
+                node.run,
+                node.name,
+                secureServer.host(),
+                secureServer.port(),
+                state(),
+                directory.localOnline(),
+                sinceMs);
     }
 
     private FrontStatus.Node describe(Frame.Hello hello, NodeState state) {

@@ -15,6 +15,8 @@ import java.util.concurrent.Executor;
 import org.nexq.internal.config.ClusterConfig;
 import org.nexq.internal.config.Config;
 import org.nexq.internal.config.GameConfig;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.envelope.Event;
 import org.nexq.internal.kerberos.Keys;
 import org.nexq.internal.process.Failure;
@@ -34,9 +36,10 @@ public final class NatsNode implements AutoCloseable, LeaseKeeper.Listener {
 
     private final LeaseKeeper keeper;
     private final Executor loop;
-    private final List<Long> earlierRuns;
+
     private final Map<String, NatsCluster> games = new LinkedHashMap<>();
     private long nextId;
+    private boolean keepsLease;
 
     /**
      * Runs are numbered in order. A run without a lease is dead, unless its number is above all that have been seen.
@@ -45,46 +48,82 @@ public final class NatsNode implements AutoCloseable, LeaseKeeper.Listener {
 
     private long highestRun;
 
-    private NatsNode(String name, NatsBus bus, LeaseKeeper keeper, LeaseTable.Lease lease, Executor loop) {
+    private NatsNode(String name, NatsBus bus, LeaseKeeper keeper, Executor loop) {
         this.name = name;
         this.bus = bus;
         this.keeper = keeper;
         this.loop = loop;
-        run = lease.run();
-        earlierRuns = lease.earlierRuns();
-        nextId = Runs.firstId(run);
     }
 
-    /** Takes a lease and connects to NATS, or throws a {@link Failure}. */
-    public static NatsNode join(Config config, StateDirectory state, byte[] secret, Executor loop) {
+    /** Connects to NATS, or throws a {@link Failure}. It has no lease before {@link #join} or {@link #load}. */
+    public static NatsNode connect(Config config, StateDirectory state, byte[] secret, Executor loop) {
         ClusterConfig settings = Objects.requireNonNull(config.cluster());
         byte[] purpose = "cluster".getBytes(StandardCharsets.UTF_8);
         String digest = HexFormat.of().formatHex(Keys.hmacMd5(secret, purpose, 0, purpose.length));
         LeaseTable.Applicant self = new LeaseTable.Applicant(settings.node(), instance(state), digest);
         LeaseTable table = new LeaseTable(Objects.requireNonNull(config.store().url()), self, settings.lease());
         LeaseKeeper keeper = new LeaseKeeper(table, settings.lease(), loop);
-        NatsBus bus = NatsBus.connect(settings, digest);
-        LeaseTable.Lease lease;
-        try {
-            lease = keeper.join();
-        } catch (Failure e) {
-            bus.close();
-            throw e;
-        }
-        return new NatsNode(settings.node(), bus, keeper, lease, loop);
+        return new NatsNode(settings.node(), NatsBus.connect(settings, digest), keeper, loop);
     }
 
-    /** Returns one game's view of the cluster. Every game is added before {@link #start}. */
+    /** Returns one game's view of the cluster. Every game is added before the node has a lease. */
     public Cluster add(GameConfig game, SessionDirectory directory, Revocations revocations) {
         NatsCluster cluster = new NatsCluster(this, game, games.isEmpty(), directory, revocations);
         games.put(game.name(), cluster);
         // The store may have served a single node before.
         cluster.post(new Event.ConnectionsLost(1, ConnectionIds.END - 1));
-        earlierRuns.forEach(earlier -> cluster.post(Runs.lost(earlier)));
+
         return cluster;
     }
 
-    public void start() {
+    /** Takes a lease, or throws a {@link Failure}. */
+    public void join() {
+        LeaseTable.Lease lease = keeper.join();
+        run = lease.run();
+        nextId = Runs.firstId(run);
+        for (NatsCluster game : games.values()) {
+            game.beginRun(false);
+            lease.earlierRuns().forEach(earlier -> game.post(Runs.lost(earlier)));
+        }
+    }
+
+    /** Says whether to clean up after dead nodes, and returns whether such a clean-up is being taken on. */
+    public boolean setReaps(boolean allowed) {
+        return keeper.setReaps(allowed);
+    }
+
+    /** Writes the lease, and the streams of these games. */
+    public void save(EnvelopeWriter out, List<String> kept) {
+        out.number(run).number(nextId).flag(lapsed).number(highestRun).list(leased, EnvelopeWriter::number);
+        out.flag(games.values().stream().anyMatch(NatsCluster::isDraining));
+        out.list(kept, (o, game) -> Objects.requireNonNull(games.get(game)).save(o.text(game)));
+    }
+
+    /** Takes the previous front's lease, so that the other nodes see only a pause. */
+    public void load(EnvelopeReader in) {
+        run = in.number();
+        nextId = in.number();
+        lapsed = in.flag();
+        highestRun = in.number();
+        leased = Set.copyOf(in.list(EnvelopeReader::number));
+        boolean draining = in.flag();
+        games.values().forEach(game -> game.beginRun(draining));
+        in.forEach(() -> Objects.requireNonNull(games.get(in.text())).load(in));
+    }
+
+    public void keepLease() {
+        keepsLease = true;
+        keeper.start(run, this);
+    }
+
+    /** Leaves the lease to the front that has taken over. */
+    public void abandon() {
+        keeper.abandon();
+        bus.close();
+    }
+
+    /** From now on frames queue for the loop, which must not turn before the node has a lease. */
+    public void listen() {
         bus.listen(
                 name,
                 (game, frame) -> loop.execute(() -> {
@@ -93,7 +132,6 @@ public final class NatsNode implements AutoCloseable, LeaseKeeper.Listener {
                         cluster.receive(frame);
                     }
                 }));
-        keeper.start(this);
     }
 
     @Override
@@ -127,7 +165,9 @@ public final class NatsNode implements AutoCloseable, LeaseKeeper.Listener {
     @Override
     public void close() {
         bus.close();
-        keeper.close();
+        if (keepsLease) {
+            keeper.close();
+        }
     }
 
     long nextConnectionId() {

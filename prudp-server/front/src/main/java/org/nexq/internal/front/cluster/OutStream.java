@@ -5,6 +5,9 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 
 /**
  * The sending half of a stream. NATS drops what it cannot deliver and has no back-pressure, so chunks are kept until
@@ -67,6 +70,23 @@ final class OutStream {
             acknowledged += sent.remove().bytes().length;
             progressNs = nowNs;
         }
+    }
+
+    void save(EnvelopeWriter out) {
+        out.number(epoch).integer(chunkBytes).number(cut).number(acknowledged).bytes(open.toByteArray());
+        out.list(
+                Stream.concat(sent.stream(), unsent.stream()).toList(),
+                (o, chunk) -> o.number(chunk.offset()).bytes(chunk.bytes()));
+    }
+
+    /** What was not acknowledged is sent again at once. */
+    static OutStream load(EnvelopeReader in, long from) {
+        OutStream stream = new OutStream(from, in.number(), in.integer());
+        stream.cut = in.number();
+        stream.acknowledged = in.number();
+        stream.open.writeBytes(in.bytes());
+        in.forEach(() -> stream.unsent.add(new Frame.Chunk(from, stream.epoch, in.number(), in.bytes())));
+        return stream;
     }
 
     private void append(byte[] bytes, int length) {

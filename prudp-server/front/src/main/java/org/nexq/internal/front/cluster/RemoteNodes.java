@@ -3,6 +3,7 @@ package org.nexq.internal.front.cluster;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.TreeMap;
 import org.nexq.internal.envelope.EnvelopeReader;
@@ -61,6 +62,12 @@ final class RemoteNodes {
         if (known == null) {
             byRun.put(hello.from(), other);
             sendDirectory(other);
+        }
+        if (hello.sinceMs() != other.hello.sinceMs()) {
+            forgetSessions(other);
+            other.in = new InStream(0);
+            other.acknowledged = 0;
+            restartStream(other);
         }
         other.hello = hello;
         other.heardNs = nowNs;
@@ -136,8 +143,7 @@ final class RemoteNodes {
                 LOG.warn(
                         "Dropped the pushes held for the node {}, which has been out of reach for too long.",
                         other.hello.node());
-                other.out = new OutStream(ownRun, other.out.epoch() + 1, bus.chunkBytes());
-                sendDirectory(other);
+                restartStream(other);
             }
         }
         tickets.forgetOld(nowNs);
@@ -160,6 +166,39 @@ final class RemoteNodes {
     void clear() {
         byRun.values().forEach(this::forgetSessions);
         byRun.clear();
+    }
+
+    void save(EnvelopeWriter out) {
+        tickets.save(out);
+        out.list(byRun.values(), (o, other) -> {
+            other.out.save(o.value(other.hello));
+            other.in.save(o);
+            o.number(other.backlogLimit)
+                    .number(other.acknowledged)
+                    .list(other.sessions.keySet(), EnvelopeWriter::number);
+        });
+    }
+
+    /** It follows the loading of the directory. */
+    void load(EnvelopeReader in, long nowNs) {
+        tickets.load(in);
+        in.forEach(() -> {
+            RemoteNode other = new RemoteNode((Frame.Hello) in.value(Frame.class), OutStream.load(in, ownRun));
+            other.in = InStream.load(in);
+            other.backlogLimit = in.number();
+            other.acknowledged = in.number();
+            other.heardNs = nowNs;
+            other.ackOwed = true;
+            in.list(EnvelopeReader::number)
+                    .forEach(id -> other.sessions.put(id, Objects.requireNonNull(directory.byId(id))));
+            byRun.put(other.run(), other);
+        });
+        unflushed = true;
+    }
+
+    private void restartStream(RemoteNode other) {
+        other.out = new OutStream(ownRun, other.out.epoch() + 1, bus.chunkBytes());
+        sendDirectory(other);
     }
 
     private void take(RemoteNode other, Notice notice, long nowNs) {

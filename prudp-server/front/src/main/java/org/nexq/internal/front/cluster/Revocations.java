@@ -8,6 +8,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.kerberos.ConnectRequest;
 
 /**
@@ -60,6 +62,20 @@ public final class Revocations {
         Instant now = wallClock.instant();
         long nowNs = nanoTime.getAsLong();
         byPid.forEach((pid, entry) -> action.accept(pid, now.plusNanos(entry.upToNs() - nowNs)));
+    }
+
+    public void addEverybody() {
+        everybodyUpToNs = nanoTime.getAsLong();
+    }
+
+    public void save(EnvelopeWriter out) {
+        out.number(everybodyUpToNs)
+                .list(byPid.entrySet(), (o, player) -> o.number(player.getKey()).value(player.getValue()));
+    }
+
+    public void load(EnvelopeReader in) {
+        everybodyUpToNs = in.number();
+        in.forEach(() -> byPid.put(in.number(), in.value(Entry.class)));
     }
 
     private long monotonic(Instant time) {

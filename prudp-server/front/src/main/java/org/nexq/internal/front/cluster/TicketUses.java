@@ -5,6 +5,8 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.router.sessions.SessionState;
 
 /** Remembers which connection first used each ticket, on any node, for as long as a ticket is valid. */
@@ -54,5 +56,13 @@ final class TicketUses {
         while (oldestFirst.hasNext() && nowNs - oldestFirst.next().seenNs() > MEMORY_NS) {
             oldestFirst.remove();
         }
+    }
+
+    void save(EnvelopeWriter out) {
+        out.list(uses.entrySet(), (o, use) -> o.number(use.getKey()).value(use.getValue()));
+    }
+
+    void load(EnvelopeReader in) {
+        in.forEach(() -> uses.put(in.number(), in.value(Use.class)));
     }
 }

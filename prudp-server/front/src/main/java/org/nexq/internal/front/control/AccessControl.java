@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.envelope.AccessList;
 import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.envelope.FrontQuery;
 import org.nexq.internal.envelope.Operation;
 import org.nexq.internal.envelope.QueryAnswer;
@@ -115,6 +116,25 @@ public final class AccessControl {
                     waiting.forEach(Runnable::run);
                 },
                 nowNs);
+    }
+
+    /** Whether no login and no command waits for the store. */
+    public boolean isQuiet() {
+        return !reading && logins.isEmpty() && afterNextRead.isEmpty();
+    }
+
+    public void save(EnvelopeWriter out) {
+        out.number(version).flag(loaded).flag(stale).list(maintenance, EnvelopeWriter::text);
+        out.list(expiryMs.entrySet(), (o, ban) -> o.value(ban.getKey()).number(ban.getValue()));
+    }
+
+    public void load(EnvelopeReader in) {
+        version = in.number();
+        loaded = in.flag();
+        stale = in.flag();
+        maintenance = Set.copyOf(in.list(EnvelopeReader::text));
+        expiryMs = new HashMap<>();
+        in.forEach(() -> expiryMs.put(in.value(Key.class), in.number()));
     }
 
     private void read(OperationTask.Outcome outcome, List<HostedGame> games) {

@@ -2,6 +2,7 @@ package org.nexq.internal.front.control;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.io.IOException;
@@ -26,6 +27,12 @@ import org.slf4j.LoggerFactory;
 public final class ControlHandler extends ChannelInboundHandlerAdapter {
     private static final Logger LOG = LoggerFactory.getLogger(ControlHandler.class);
 
+    /** Takes the requests by which one front replaces another. */
+    public interface Replacement {
+        /** Says whether the request was one of those. */
+        boolean serve(ControlRequest request, Channel socket);
+    }
+
     /** A lane that its worker has yet to open. */
     private record Offer(Registration registration, Lane lane) {}
 
@@ -34,6 +41,8 @@ public final class ControlHandler extends ChannelInboundHandlerAdapter {
     private final WorkerConnections connections;
     private final LaneStore lanes;
     private final Path stateDirectory;
+    private final Replacement replacement;
+    private boolean registering;
     private @Nullable Offer offer;
     private @Nullable WorkerHandle worker;
 
@@ -42,12 +51,25 @@ public final class ControlHandler extends ChannelInboundHandlerAdapter {
             WorkerRegistry workers,
             WorkerConnections connections,
             LaneStore lanes,
-            Path stateDirectory) {
+            Path stateDirectory,
+            Replacement replacement) {
+        this.replacement = replacement;
         this.commands = commands;
         this.workers = workers;
         this.connections = connections;
         this.lanes = lanes;
         this.stateDirectory = stateDirectory;
+    }
+
+    /** Makes it the handler of a worker that attached to the previous front. */
+    ControlHandler attachedTo(WorkerHandle adopted) {
+        worker = adopted;
+        return this;
+    }
+
+    /** Whether it belongs to a command or the supervisor. */
+    boolean takesRequests() {
+        return worker == null && !registering;
     }
 
     @Override
@@ -85,6 +107,7 @@ public final class ControlHandler extends ChannelInboundHandlerAdapter {
     private void serve(ChannelHandlerContext context, ControlRequest request) {
         if (request instanceof ControlRequest.Register register) {
             requireNoObjection(register.worker());
+            registering = true;
             lanes.create(register.worker().slots(), register.worker().gameNames())
                     .whenCompleteAsync(
                             (lane, error) -> {
@@ -99,7 +122,7 @@ public final class ControlHandler extends ChannelInboundHandlerAdapter {
             commands.operations().run(operate, line -> reply(context, line));
         } else if (request instanceof ControlRequest.Attach && offer != null) {
             attach(context, offer);
-        } else {
+        } else if (!replacement.serve(request, context.channel())) {
             reply(context, ControlProtocol.ok(commands.serve(request)));
         }
     }

@@ -8,12 +8,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntUnaryOperator;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.nexq.api.Endpoint;
+import org.nexq.internal.config.Config;
 import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.config.HistoryConfig;
 import org.nexq.internal.control.Action;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.envelope.FrontQuery;
 import org.nexq.internal.envelope.HistoryEntry;
 import org.nexq.internal.envelope.Operation;
@@ -123,6 +127,35 @@ public final class HistoryWriter {
         }
         writing = true;
         calls.operate(new Operation.WriteHistory(batch), this::written, nowNs);
+    }
+
+    /** Whether no batch is with a worker, and no command waits for one. */
+    public boolean isQuiet() {
+        return !writing && flushes.isEmpty();
+    }
+
+    public void save(EnvelopeWriter out, Config config) {
+        out.number(lastId).list(batch, EnvelopeWriter::value).list(waiting, EnvelopeWriter::value);
+        buckets.save(out);
+        out.list(
+                enabled ? config.hosted() : List.of(),
+                (o, game) -> ((LimitedHistory) of(game)).save(o.text(game.storedName())));
+    }
+
+    public void load(EnvelopeReader in, Config config) {
+        lastId = in.number();
+        batch = in.list(each -> each.value(HistoryEntry.class));
+        in.forEach(() -> waiting.add(in.value(HistoryEntry.class)));
+        buckets.load(in, IntUnaryOperator.identity());
+        in.forEach(() -> {
+            String name = in.text();
+            History present = config.hosted().stream()
+                    .filter(game -> enabled && game.storedName().equals(name))
+                    .findAny()
+                    .map(this::of)
+                    .orElseGet(() -> new LimitedHistory((pid, type, lobby, details) -> {}, () -> {}));
+            ((LimitedHistory) present).load(in);
+        });
     }
 
     Metric metric() {

@@ -3,6 +3,9 @@ package org.nexq.internal.front.control;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntUnaryOperator;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.envelope.FrontQuery;
 import org.nexq.internal.router.calls.TokenBuckets;
 import org.nexq.internal.router.sessions.History;
@@ -75,6 +78,25 @@ final class LimitedHistory implements History {
         } else if (seat != null || charge(pid, 1)) {
             stored.left(pid, lobby, details);
         }
+    }
+
+    void save(EnvelopeWriter out) {
+        buckets.save(out);
+        out.list(
+                lobbies.entrySet(),
+                (o, lobby) -> o.number(lobby.getKey())
+                        .list(
+                                lobby.getValue().entrySet(),
+                                (each, seat) -> each.number(seat.getKey())
+                                        .text(seat.getValue().name())));
+    }
+
+    void load(EnvelopeReader in) {
+        buckets.load(in, IntUnaryOperator.identity());
+        in.forEach(() -> {
+            Map<Long, Seat> seats = lobbies.computeIfAbsent(in.number(), id -> new LinkedHashMap<>());
+            in.forEach(() -> seats.put(in.number(), Seat.valueOf(in.text())));
+        });
     }
 
     private Seat recordFree(long pid, long lobby, long cause) {

@@ -64,6 +64,8 @@ public record OperatorCommands(
             });
         } else if (request instanceof ControlRequest.Promote promote) {
             router.workers().promote(promote.generation(), System.nanoTime());
+        } else if (request instanceof ControlRequest.RetainLanes) {
+            lanes.retainLeftovers();
         } else if (request instanceof ControlRequest.LogLevel level) {
             Logging.setLevel(level.logger(), level.level());
             router.workers().setLogLevel(level.logger(), level.level());

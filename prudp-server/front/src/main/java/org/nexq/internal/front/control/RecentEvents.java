@@ -3,6 +3,8 @@ package org.nexq.internal.front.control;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.status.FrontStatus;
 
 /** The latest events and errors, for operators. A repeat is counted, and moves to the end. */
@@ -26,6 +28,21 @@ public final class RecentEvents {
                 topic,
                 text,
                 repeated.map(FrontStatus.Note::count).orElse(0L) + 1));
+    }
+
+    public void save(EnvelopeWriter out) {
+        out.list(
+                notes,
+                (o, note) -> o.number(note.atMs())
+                        .text(note.topic().name())
+                        .text(note.text())
+                        .number(note.count()));
+    }
+
+    public void load(EnvelopeReader in) {
+        notes.clear();
+        in.forEach(() -> notes.add(
+                new FrontStatus.Note(in.number(), FrontStatus.Note.Topic.valueOf(in.text()), in.text(), in.number())));
     }
 
     List<FrontStatus.Note> list() {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.control.Registration;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.lane.Lane;
 import org.nexq.internal.router.workers.WorkerProcess;
 import org.nexq.internal.status.Metric;
@@ -80,10 +81,21 @@ public final class WorkerConnections implements AutoCloseable {
         }
     }
 
-    WorkerProcess add(Registration registration, Lane lane, Channel socket) {
+    public WorkerProcess add(Registration registration, Lane lane, Channel socket) {
         WorkerConnection worker = new WorkerConnection(registration, lane, socket);
         all.add(worker);
         return worker;
+    }
+
+    public boolean canHandOver() {
+        return all.stream().allMatch(worker -> worker.lane.canHandOver());
+    }
+
+    /** Writes how far this front has come in a worker's lane, and returns the socket to it. */
+    public Channel handOver(WorkerProcess process, EnvelopeWriter out) {
+        WorkerConnection worker = (WorkerConnection) process;
+        out.value(worker.lane.handOver());
+        return worker.socket;
     }
 
     void report(List<Metric> metrics) {

@@ -8,6 +8,8 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.envelope.Effect;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.envelope.Peer;
 import org.nexq.internal.front.cluster.Revocations;
 import org.nexq.internal.kerberos.ServerTicket;
@@ -125,6 +127,33 @@ public final class ClientTable implements Clients {
                 client.calls,
                 client.queue.size(),
                 client.connection.roundTripNs());
+    }
+
+    /** Writes which session each of the core's connections has. */
+    public void save(EnvelopeWriter out, List<Connection> connections) {
+        out.integer(lastCallId);
+        revocations.save(out);
+        for (Connection connection : connections) {
+            PrudpRequester client = byConnection.get(connection);
+            out.number(client == null ? 0 : client.session.id()).number(client == null ? 0 : client.calls);
+        }
+    }
+
+    /** A connection that waits for its session to be loaded. */
+    record Loaded(Connection connection, long calls) {}
+
+    /** Returns the connections by session id. */
+    Map<Long, Loaded> load(EnvelopeReader in, List<Connection> connections) {
+        lastCallId = in.integer();
+        revocations.load(in);
+        Map<Long, Loaded> bySession = new HashMap<>();
+        connections.forEach(connection -> bySession.put(in.number(), new Loaded(connection, in.number())));
+        return bySession;
+    }
+
+    /** Revokes every ticket so far on this node. */
+    public void revokeAll() {
+        revocations.addEverybody();
     }
 
     boolean isRevoked(ServerTicket ticket) {

@@ -2,10 +2,14 @@ package org.nexq.internal.front.transport;
 
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
 import org.nexq.api.CloseReason;
 import org.nexq.api.Endpoint;
 import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.config.LimitsConfig;
+import org.nexq.internal.envelope.EnvelopeReader;
 import org.nexq.internal.envelope.Peer;
 import org.nexq.internal.front.transport.net.HppExchange;
 import org.nexq.internal.kerberos.ServerTicket;
@@ -44,6 +48,7 @@ public final class RequestReader implements ConnectionListener {
     private final AddressRate badSignatures;
 
     private long malformed;
+    private int openHppCalls;
 
     public RequestReader(
             GameConfig config,
@@ -130,7 +135,11 @@ public final class RequestReader implements ConnectionListener {
             } else {
                 router.submit(call(requester, 0), queue, nowNs);
             }
-            calls.close(queue, () -> null);
+            openHppCalls++;
+            calls.close(queue, () -> {
+                openHppCalls--;
+                return null;
+            });
         } else {
             exchange.refuse();
         }
@@ -151,6 +160,23 @@ public final class RequestReader implements ConnectionListener {
                 failures.onTooLarge(client.peer());
             }
         }
+    }
+
+    /** Reads what {@link ClientTable#save} wrote, and returns what joins each loaded session to its connection. */
+    public BiFunction<SessionState, CallQueue, Requester> load(EnvelopeReader in, List<Connection> connections) {
+        Map<Long, ClientTable.Loaded> bySession = clients.load(in, connections);
+        return (session, queue) -> {
+            ClientTable.Loaded loaded = Objects.requireNonNull(bySession.get(session.id()));
+            PrudpRequester client = new PrudpRequester(session, loaded.connection(), queue, writer, failures);
+            client.calls = loaded.calls();
+            clients.add(client);
+            return client;
+        };
+    }
+
+    /** Whether an HPP request is under way. Its socket cannot pass to another front. */
+    public boolean hasHppCalls() {
+        return openHppCalls > 0;
     }
 
     public void report(List<Metric> metrics) {

@@ -20,10 +20,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.nexq.internal.config.Config;
+import org.nexq.internal.front.transport.net.IoTransport;
+import org.nexq.internal.front.transport.net.ListeningSockets;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.status.FrontStatus;
 
 class AdminServerTest {
+    private final ListeningSockets listening = new ListeningSockets(IoTransport.fastest());
     private final AtomicReference<CompletableFuture<FrontStatus>> front =
             new AtomicReference<>(completedFuture(Snapshots.overloaded(1)));
     private Config config;
@@ -34,7 +37,8 @@ class AdminServerTest {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             config = Config.of("listen.admin-port=" + free.getLocalPort());
         }
-        server = AdminServer.open(config, front::get, () -> CompletableFuture.completedFuture(List.of()));
+        server = AdminServer.open(config, listening, front::get, () -> CompletableFuture.completedFuture(List.of()));
+        listening.start();
     }
 
     @AfterEach
@@ -131,8 +135,8 @@ class AdminServerTest {
 
     @Test
     void aPortInUseIsNamedWithItsKey() {
-        assertThatThrownBy(
-                        () -> AdminServer.open(config, front::get, () -> CompletableFuture.completedFuture(List.of())))
+        assertThatThrownBy(() -> AdminServer.open(
+                        config, listening, front::get, () -> CompletableFuture.completedFuture(List.of())))
                 .isInstanceOf(Failure.class)
                 .hasMessageContainingAll(
                         "listen.admin-port",

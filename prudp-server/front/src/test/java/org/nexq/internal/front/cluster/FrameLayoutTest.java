@@ -21,7 +21,7 @@ class FrameLayoutTest {
     @Test
     void frames() {
         assertThat(Frame.FORMAT_VERSION).isEqualTo(2);
-        is(new Frame.Hello(1, "n", "h", 2, NodeState.DRAINING, 3), "00 01 016e 0168 02 02 03");
+        is(new Frame.Hello(1, "n", "h", 2, NodeState.DRAINING, 3, 4), "00 01 016e 0168 02 02 03 04");
         is(new Frame.Chunk(1, 2, 3, new byte[] {9}), "01 01 02 03 0109");
         is(new Frame.Ack(1, 2, 3), "02 01 02 03");
         is(new Frame.Lapsed(1, 2), "03 01 02");

@@ -2,6 +2,7 @@ package org.nexq.internal.router.calls;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -11,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 import org.nexq.internal.config.Config;
 import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.control.Registration;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.envelope.Event;
 import org.nexq.internal.envelope.Operation;
 import org.nexq.internal.envelope.Peer;
@@ -34,6 +37,7 @@ public final class CallDispatcher {
     private final FairShares shares;
     private final TaskCompleter completer;
     private final TaskTarget serverTables;
+    private final TaskHandover handover;
     private int openOperations;
     private boolean stopping;
 
@@ -79,6 +83,7 @@ public final class CallDispatcher {
                 effects,
                 pushCost,
                 config.workers().callTimeout());
+        handover = new TaskHandover(pools, routes, scheduler, events, shares);
     }
 
     public TaskCompleter completer() {
@@ -172,23 +177,23 @@ public final class CallDispatcher {
         }
     }
 
-    /** Runs the action, now or later, once a task that has left its serial group has it again. */
-    public void reenterGroup(WorkerTask task, boolean shared, Runnable onEntered) {
+    /** Grants the query, now or later, once a task that has left its serial group has it again. */
+    public void reenterGroup(WorkerTask task, boolean shared, long queryId) {
         SerialGroup group = task.target().group();
         if (group == null) {
-            onEntered.run();
+            task.grant(queryId);
         } else {
-            scheduler.reenterGroup(group, task, shared, onEntered);
+            scheduler.reenterGroup(group, task, shared, queryId);
         }
     }
 
-    /** Runs the action, now or later, once a task that shares its serial group has a partition of it. */
-    public void enterPartition(WorkerTask task, long partition, Runnable onEntered) {
+    /** Grants the query, now or later, once a task that shares its serial group has a partition of it. */
+    public void enterPartition(WorkerTask task, long partition, long queryId) {
         SerialGroup group = task.target().group();
         if (group == null) {
-            onEntered.run();
+            task.grant(queryId);
         } else {
-            group.enterPartition(task, partition, onEntered);
+            group.enterPartition(task, partition, queryId);
         }
     }
 
@@ -206,9 +211,36 @@ public final class CallDispatcher {
         scheduler.routesChanged(nowNs);
     }
 
-    /** From now on calls are refused and no job starts. Those that have been accepted still run. */
-    public void stopAccepting() {
-        stopping = true;
+    /** While it is not accepting, calls are refused and no job starts. Those that have been accepted still run. */
+    public void setAccepting(boolean accepting) {
+        stopping = !accepting;
+    }
+
+    /** What is under way that {@link #save} cannot write, if anything. */
+    public Optional<String> unsavable() {
+        if (openOperations > 0) {
+            return Optional.of("an operator's command");
+        } else if (completer.recovering()) {
+            return Optional.of("the check of an unconfirmed commit");
+        }
+        return scheduler.isCatchingUp()
+                ? Optional.of("the events from before a pool's first worker")
+                : Optional.empty();
+    }
+
+    /** Writes the routes and the tasks, of which every call must be in one of these queues. Returns the tasks' numbers. */
+    public Map<WorkerTask, Integer> save(EnvelopeWriter out, List<CallQueue> queues, long nowNs) {
+        return handover.save(out, queues, nowNs);
+    }
+
+    /** Fills new queues, which stand for the saved ones. Returns the tasks by number. */
+    public List<WorkerTask> load(EnvelopeReader in, List<CallQueue> queues, List<Requester> requesters, long nowNs) {
+        return handover.load(in, queues, requesters, nowNs);
+    }
+
+    /** Follows {@link #load}, once this front serves. */
+    public void resume(long nowNs) {
+        scheduler.resume(nowNs);
     }
 
     public boolean accepting() {

@@ -1,6 +1,7 @@
 package org.nexq.internal.router.calls;
 
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's tasks. Only the first may run, which keeps their order whichever workers they go to. */
@@ -20,6 +21,10 @@ public final class CallQueue {
 
     public int size() {
         return size;
+    }
+
+    Stream<WorkerTask> tasks() {
+        return Stream.iterate(first, Objects::nonNull, task -> task.nextInQueue);
     }
 
     /** Runs the action once, now or as soon as the last task has ended. */

@@ -166,14 +166,14 @@ public final class CallTask extends WorkerTask {
     }
 
     @Override
-    public void encode(EnvelopeWriter out, int slot) {
+    public void encode(EnvelopeWriter out, int slot, int game) {
         Registration.Method served = Objects.requireNonNull(route).method();
         CallEnvelope.begin(
                         out,
                         slot,
                         sequence(),
                         dispatchedNs() - receivedNs,
-                        game(),
+                        game,
                         served.protocol(),
                         served.method(),
                         requester().encodedPeer(),

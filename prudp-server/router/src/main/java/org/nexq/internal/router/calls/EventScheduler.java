@@ -4,15 +4,19 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.control.Registration;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.envelope.Event;
 import org.nexq.model.ResultCode;
 import org.slf4j.Logger;
@@ -35,7 +39,7 @@ final class EventScheduler {
     private final List<EventTask> retries = new ArrayList<>();
     private final Map<JobName, Job> jobs = new LinkedHashMap<>();
     private long nextJobNs = Long.MAX_VALUE;
-    private int open;
+    private final Set<EventTask> open = new LinkedHashSet<>();
     private long abandoned;
 
     private record JobName(String plugin, String name) {
@@ -73,7 +77,7 @@ final class EventScheduler {
 
     /** Event tasks that have not ended, on a worker or not. */
     int open() {
-        return open;
+        return open.size();
     }
 
     int held() {
@@ -157,7 +161,7 @@ final class EventScheduler {
     }
 
     void ended(EventTask task, long nowNs) {
-        open--;
+        open.remove(task);
         JobName name = task.event instanceof Event.Job due ? new JobName(task.plugin, due.name()) : null;
         Job job = jobs.get(name);
         if (name != null && job != null) {
@@ -187,10 +191,56 @@ final class EventScheduler {
         ended(task, nowNs);
     }
 
+    /** The open tasks that are in no connection's queue. */
+    List<EventTask> unqueued() {
+        return open.stream().filter(task -> task.queue == null).toList();
+    }
+
+    Set<EventTask> retries() {
+        return Set.copyOf(retries);
+    }
+
+    void restore(EventTask task, @Nullable CallQueue queue, boolean awaitsRetry) {
+        open.add(task);
+        if (awaitsRetry) {
+            retries.add(task);
+        } else {
+            scheduler.restore(task, queue);
+        }
+    }
+
+    /** Writes the jobs, and the events that are held. */
+    void save(EnvelopeWriter out) {
+        out.list(held.entrySet(), (o, pool) -> o.text(pool.getKey().name).list(pool.getValue(), EnvelopeWriter::value));
+        out.list(
+                jobs.entrySet(),
+                (o, job) -> o.value(job.getKey())
+                        .value(job.getValue().target.saved())
+                        .number(job.getValue().startedNs)
+                        .number(job.getValue().periodNs)
+                        .flag(job.getValue().running));
+    }
+
+    /** It follows the loading of the routes. */
+    void load(EnvelopeReader in, Function<String, WorkerPool> pools, long nowNs) {
+        held.keySet().removeAll(routes.served().keySet());
+        in.forEach(() -> held.getOrDefault(pools.apply(in.text()), new ArrayList<>())
+                .addAll(in.list(each -> each.value(Event.class))));
+        in.forEach(() -> {
+            JobName name = in.value(JobName.class);
+            TaskTarget.Saved target = in.value(TaskTarget.Saved.class);
+            Job job = new Job(routes.target(pools.apply(target.pool()), name, target.group(), true), in.number());
+            job.periodNs = in.number();
+            job.running = in.flag();
+            jobs.put(name, job);
+        });
+        nextJobNs = pluginTime.applyAsLong(nowNs);
+    }
+
     private void start(
             String plugin, Event event, TaskTarget target, @Nullable CallQueue queue, @Nullable AccountShare share) {
-        open++;
         EventTask task = new EventTask(plugin, event, target);
+        open.add(task);
         task.share = share;
         scheduler.add(task, queue);
     }

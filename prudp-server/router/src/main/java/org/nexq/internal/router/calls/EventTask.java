@@ -26,7 +26,7 @@ public final class EventTask extends WorkerTask {
     }
 
     @Override
-    public void encode(EnvelopeWriter out, int slot) {
-        new ToWorker.RunEvent(slot, sequence(), game(), plugin, event).encode(out);
+    public void encode(EnvelopeWriter out, int slot, int game) {
+        new ToWorker.RunEvent(slot, sequence(), game, plugin, event).encode(out);
     }
 }

@@ -10,6 +10,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.Endpoint;
 import org.nexq.internal.config.LimitsConfig;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.envelope.Event;
 import org.nexq.internal.envelope.Peer;
 
@@ -136,6 +138,30 @@ final class FairShares {
                 all.remove(share.key, share);
             }
             return share.references > 0 || paid;
+        });
+    }
+
+    /** The share with this key, with no further reference. */
+    AccountShare of(AccountShare.Key key, long nowNs) {
+        AccountShare share = all.computeIfAbsent(key, absent -> new AccountShare(key, nowNs));
+        unused.add(share);
+        return share;
+    }
+
+    /** Writes the debts, so that a restart clears none. */
+    void save(EnvelopeWriter out, long nowNs) {
+        out.list(
+                all.values().stream()
+                        .filter(share -> Math.max(share.storePaidNs, share.pushesPaidNs) > nowNs)
+                        .toList(),
+                (o, share) -> o.value(share.key).number(share.storePaidNs).number(share.pushesPaidNs));
+    }
+
+    void load(EnvelopeReader in, long nowNs) {
+        in.forEach(() -> {
+            AccountShare share = of(in.value(AccountShare.Key.class), nowNs);
+            share.storePaidNs = in.number();
+            share.pushesPaidNs = in.number();
         });
     }
 

@@ -40,7 +40,7 @@ public final class OperationTask extends WorkerTask {
     }
 
     @Override
-    public void encode(EnvelopeWriter out, int slot) {
-        new ToWorker.Operate(slot, sequence(), game(), operation).encode(out);
+    public void encode(EnvelopeWriter out, int slot, int game) {
+        new ToWorker.Operate(slot, sequence(), game, operation).encode(out);
     }
 }

@@ -18,4 +18,7 @@ public interface PoolMember {
     int inFlight();
 
     void give(WorkerTask task, long nowNs);
+
+    /** Answers a query with which one of its tasks waits for a serial group or a partition. */
+    void grant(long queryId);
 }

@@ -46,7 +46,8 @@ final class RecoveryTask extends WorkerTask {
     }
 
     @Override
-    public void encode(EnvelopeWriter out, int slot) {
-        new ToWorker.Recover(slot, sequence(), commit).encode(out);
+    public void encode(EnvelopeWriter out, int slot, int game) {
+        new ToWorker.Recover(slot, sequence(), new CommitId(commit.worker(), commit.slot(), commit.sequence(), game))
+                .encode(out);
     }
 }

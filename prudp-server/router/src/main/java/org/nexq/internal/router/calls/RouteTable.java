@@ -77,10 +77,27 @@ final class RouteTable {
         return groups.values();
     }
 
+    SerialGroup group(String name) {
+        return groups.computeIfAbsent(name, SerialGroup::new);
+    }
+
+    /** What each pool has said that it serves. */
+    Map<WorkerPool, Registration.Routes> served() {
+        return served;
+    }
+
+    MethodRoute route(WorkerPool pool, Registration.Method method) {
+        long id = key(method);
+        return new MethodRoute(
+                method,
+                target(pool, id, method.serialGroup(), !method.nonBlocking()),
+                stats.computeIfAbsent(id, unused -> new MethodStats()));
+    }
+
     /** The handler is any key that names it across reloads. */
     TaskTarget target(WorkerPool pool, Object handler, @Nullable String group, boolean blocking) {
         PoolQueue queue = pool.queues.get(game);
-        SerialGroup serial = group == null ? null : groups.computeIfAbsent(group, name -> new SerialGroup());
+        SerialGroup serial = group == null ? null : group(group);
         if (serial != null) {
             queue.groups.add(serial);
         }
@@ -128,10 +145,8 @@ final class RouteTable {
         commands.clear();
         served.forEach((pool, worker) -> {
             for (Registration.Method method : worker.methods()) {
-                long id = key(method);
-                TaskTarget target = target(pool, id, method.serialGroup(), !method.nonBlocking());
-                byId.put(id, new MethodRoute(method, target, stats.computeIfAbsent(id, unused -> new MethodStats())));
-                idByName.put(verboseKey(method.protocolName(), method.methodName()), id);
+                byId.put(key(method), route(pool, method));
+                idByName.put(verboseKey(method.protocolName(), method.methodName()), key(method));
             }
             for (Registration.Command command : worker.commands()) {
                 commands.put(

@@ -6,7 +6,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 
 /**
  * Lets tasks past in order of arrival: one at a time, or several that {@linkplain WorkerTask#sharesGroup share} the
@@ -16,14 +19,19 @@ final class SerialGroup {
     /** A task that waits for a partition holds a handler thread. */
     private static final int MAX_SHARERS = 8;
 
-    private record Claim(WorkerTask task, long partition, Runnable onEntered) {}
+    private record Claim(WorkerTask task, long partition, long queryId) {}
 
+    final String name;
     final ArrayDeque<WorkerTask> waiting = new ArrayDeque<>();
-    private final Map<WorkerTask, Runnable> returning = new LinkedHashMap<>();
+    private final Map<WorkerTask, Long> returning = new LinkedHashMap<>();
     private final List<WorkerTask> holders = new ArrayList<>();
 
     /** In order of arrival, so the first claim to each partition has it. */
     private final List<Claim> claims = new ArrayList<>();
+
+    SerialGroup(String name) {
+        this.name = name;
+    }
 
     /** Takes the group for a task if there is room, and nobody has waited longer. */
     boolean tryEnter(WorkerTask task) {
@@ -38,16 +46,16 @@ final class SerialGroup {
     }
 
     /** Has a running task that has left the group wait for it again, ahead of the others. {@link #admit} must follow. */
-    void reenter(WorkerTask task, Runnable onEntered) {
+    void reenter(WorkerTask task, long queryId) {
         leave(task);
-        returning.put(task, onEntered);
+        returning.put(task, queryId);
     }
 
-    void enterPartition(WorkerTask task, long partition, Runnable onEntered) {
-        Claim claim = new Claim(task, partition, onEntered);
+    void enterPartition(WorkerTask task, long partition, long queryId) {
+        Claim claim = new Claim(task, partition, queryId);
         claims.add(claim);
         if (claim.equals(holderOf(partition))) {
-            onEntered.run();
+            task.grant(queryId);
         }
     }
 
@@ -60,7 +68,7 @@ final class SerialGroup {
                 boolean held = claims.get(i).equals(holderOf(claims.get(i).partition));
                 Claim next = holderOf(claims.remove(i).partition);
                 if (held && next != null) {
-                    next.onEntered.run();
+                    next.task.grant(next.queryId);
                 }
                 return;
             }
@@ -76,13 +84,34 @@ final class SerialGroup {
                 return null;
             }
             holders.add(first);
-            Objects.requireNonNull(returning.remove(first)).run();
+            first.grant(Objects.requireNonNull(returning.remove(first)));
         }
         if (waiting.isEmpty() || !hasRoomFor(waiting.element())) {
             return null;
         }
         holders.add(waiting.element());
         return waiting.remove();
+    }
+
+    /** Writes where the tasks stand that are on a worker. The others will queue for the group anew. */
+    void save(EnvelopeWriter out, ToIntFunction<WorkerTask> numbers) {
+        out.list(
+                holders.stream().filter(WorkerTask::isOnWorker).toList(),
+                (o, task) -> o.integer(numbers.applyAsInt(task)));
+        out.list(
+                returning.entrySet(),
+                (o, task) -> o.integer(numbers.applyAsInt(task.getKey())).number(task.getValue()));
+        out.list(
+                claims,
+                (o, claim) -> o.integer(numbers.applyAsInt(claim.task))
+                        .number(claim.partition)
+                        .number(claim.queryId));
+    }
+
+    void load(EnvelopeReader in, List<WorkerTask> tasks) {
+        in.forEach(() -> holders.add(tasks.get(in.integer())));
+        in.forEach(() -> returning.put(tasks.get(in.integer()), in.number()));
+        in.forEach(() -> claims.add(new Claim(tasks.get(in.integer()), in.number(), in.number())));
     }
 
     private boolean hasRoomFor(WorkerTask task) {

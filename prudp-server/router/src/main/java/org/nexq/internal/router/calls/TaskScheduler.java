@@ -26,6 +26,7 @@ final class TaskScheduler {
     private final ArrayDeque<WorkerTask> heads = new ArrayDeque<>();
     private final ArrayDeque<CallTask> spare = new ArrayDeque<>();
 
+    private final List<WorkerTask> restored = new ArrayList<>();
     private int openCalls;
     private boolean unsettled;
 
@@ -73,16 +74,51 @@ final class TaskScheduler {
     }
 
     void add(WorkerTask task, @Nullable CallQueue queue) {
+        if (enqueue(task, queue)) {
+            heads.add(task);
+        }
+    }
+
+    /** Takes in a task of the previous front. One that has a demand is on a worker, and any other starts its way anew. */
+    void restore(WorkerTask task, @Nullable CallQueue queue) {
+        openCalls += task instanceof CallTask ? 1 : 0;
+        if (task.demand == null) {
+            if (enqueue(task, queue)) {
+                restored.add(task);
+            }
+            return;
+        }
+        enqueue(task, queue);
+        task.target().profile().open++;
+        if (task.holdsShare) {
+            Objects.requireNonNull(task.share).running++;
+        }
+    }
+
+    /** Starts the restored tasks on their way, with the time that they have waited already. */
+    void resume(long nowNs) {
+        // A running task may have waited for a group behind a holder that now queues anew.
+        routes.groups().forEach(this::admitTo);
+        restored.forEach(task -> admit(task, nowNs));
+        restored.clear();
+    }
+
+    /** Says whether the task is the first of its queue. */
+    private boolean enqueue(WorkerTask task, @Nullable CallQueue queue) {
         AccountShare share = task.share;
         if (share != null) {
             share.references++;
             share.openEvents += task instanceof EventTask ? 1 : 0;
         }
         if (queue == null || queue.add(task)) {
-            heads.add(task);
-        } else {
-            limits.countBehindOwn(task, 1);
+            return true;
         }
+        limits.countBehindOwn(task, 1);
+        return false;
+    }
+
+    boolean isCatchingUp() {
+        return pools.stream().anyMatch(pool -> pool.catchingUp != null);
     }
 
     /** Takes in a task that no share pays for and that others wait on. */
@@ -148,8 +184,8 @@ final class TaskScheduler {
     }
 
     /** A holder that still waits for a thread gives way, since the tasks that come back may hold all the threads. */
-    void reenterGroup(SerialGroup group, WorkerTask task, boolean shared, Runnable onEntered) {
-        group.reenter(task, onEntered);
+    void reenterGroup(SerialGroup group, WorkerTask task, boolean shared, long queryId) {
+        group.reenter(task, queryId);
         task.sharesGroup = shared;
         List<WorkerTask> holders = group.holders();
         for (int i = holders.size() - 1; i >= 0; i--) {

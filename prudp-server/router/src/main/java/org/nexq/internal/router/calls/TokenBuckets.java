@@ -3,6 +3,9 @@ package org.nexq.internal.router.calls;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.IntUnaryOperator;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.envelope.FrontQuery;
 
 /**
@@ -29,5 +32,20 @@ public final class TokenBuckets {
             oldestFirst.remove();
         }
         return granted;
+    }
+
+    public void save(EnvelopeWriter out) {
+        out.list(
+                fullAtNs.entrySet(),
+                (o, bucket) -> o.integer(bucket.getKey().game)
+                        .text(bucket.getKey().limit)
+                        .number(bucket.getKey().holder)
+                        .number(bucket.getValue()));
+    }
+
+    /** {@code games} gives the present number of each saved game, or -1 if it is gone. */
+    public void load(EnvelopeReader in, IntUnaryOperator games) {
+        in.forEach(() ->
+                fullAtNs.put(new Key(games.applyAsInt(in.integer()), in.text().intern(), in.number()), in.number()));
     }
 }

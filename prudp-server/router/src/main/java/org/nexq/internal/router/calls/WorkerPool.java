@@ -37,6 +37,11 @@ public final class WorkerPool {
         }
     }
 
+    /** The pool of this name. What belonged to one that the config no longer has falls to the default pool. */
+    public static WorkerPool named(String name, List<WorkerPool> pools) {
+        return pools.stream().filter(pool -> pool.name.equals(name)).findAny().orElse(pools.get(0));
+    }
+
     public void add(PoolMember worker) {
         workers.add(worker);
     }

@@ -36,13 +36,30 @@ public abstract sealed class WorkerTask permits CallTask, EventTask, OperationTa
     /** Whether it counts among its pool's waiting tasks. */
     boolean parked;
 
+    private @Nullable PoolMember worker;
     private long sequence;
     private long dispatchedNs;
 
     /** Notes that a worker has been given it, under a number that is new on that worker's lane. */
-    public final void onDispatched(long laneSequence, long nowNs) {
+    public final void onDispatched(PoolMember holder, long laneSequence, long nowNs) {
+        worker = holder;
         sequence = laneSequence;
         dispatchedNs = nowNs;
+    }
+
+    /** Notes that its worker holds it no more. */
+    public final void onReturned() {
+        worker = null;
+    }
+
+    final boolean isOnWorker() {
+        return worker != null;
+    }
+
+    final void grant(long queryId) {
+        if (worker != null) {
+            worker.grant(queryId);
+        }
     }
 
     public final long sequence() {
@@ -73,5 +90,6 @@ public abstract sealed class WorkerTask permits CallTask, EventTask, OperationTa
 
     public abstract String name();
 
-    public abstract void encode(EnvelopeWriter out, int slot);
+    /** {@code game} is its game's place among the worker's, which may be those of an earlier front. */
+    public abstract void encode(EnvelopeWriter out, int slot, int game);
 }

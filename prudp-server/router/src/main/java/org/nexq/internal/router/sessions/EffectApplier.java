@@ -8,6 +8,8 @@ import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.config.LimitsConfig;
 import org.nexq.internal.envelope.Audience;
 import org.nexq.internal.envelope.Effect;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.envelope.Event;
 import org.nexq.internal.envelope.Peer;
 import org.nexq.internal.status.Metric;
@@ -119,6 +121,15 @@ public final class EffectApplier {
 
     public void report(List<Metric> metrics) {
         pushes.report(metrics);
+    }
+
+    /** Writes the pushes that are held or tracked. No event may be waiting. */
+    public void save(EnvelopeWriter out) {
+        pushes.save(out);
+    }
+
+    public void load(EnvelopeReader in) {
+        pushes.load(in);
     }
 
     private void push(Effect.Push push) {

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import org.nexq.internal.envelope.Effect;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.envelope.Event;
 import org.nexq.internal.envelope.Peer;
 import org.nexq.internal.rmc.DeliveryClass;
@@ -85,5 +87,20 @@ final class PushSender {
         String help = "Pushes, counted once for each recipient.";
         metrics.add(Metric.counter("nexq_pushes_total", help, sent).with("outcome", "queued"));
         metrics.add(Metric.counter("nexq_pushes_total", help, dropped).with("outcome", "dropped"));
+    }
+
+    void save(EnvelopeWriter out) {
+        out.number(lastTrackingId);
+        out.list(tracked.entrySet(), (o, push) -> o.number(push.getKey()).value(push.getValue()));
+        out.list(
+                held.entrySet(),
+                (o, pushes) -> o.number(pushes.getKey()).list(pushes.getValue(), EnvelopeWriter::value));
+    }
+
+    void load(EnvelopeReader in) {
+        lastTrackingId = in.number();
+        in.forEach(() -> tracked.put(in.number(), in.value(Tracked.class)));
+        in.forEach(() ->
+                held.put(in.number(), new ArrayList<>(in.list(each -> (Effect.Push) each.value(Effect.class)))));
     }
 }

@@ -13,6 +13,8 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.envelope.Audience;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 
 /** Finds sessions by each of their keys in constant time. Only admitted sessions count as online. */
 public final class SessionDirectory {
@@ -26,8 +28,7 @@ public final class SessionDirectory {
     private int localOnline;
 
     public void add(SessionState session) {
-        byId.put(session.id(), session);
-        byClientId.put(session.peer().clientId(), session);
+        index(session);
         if (session.admitted()) {
             link(session);
         }
@@ -158,6 +159,54 @@ public final class SessionDirectory {
                 + onlineInOrder.size()
                 + subscribers.size()
                 + tokenDueByPid.size();
+    }
+
+    public void save(EnvelopeWriter out) {
+        out.list(byId.values(), (o, session) -> session.save(o));
+        out.list(
+                subscribers.entrySet(),
+                (o, topic) ->
+                        o.text(topic.getKey()).list(topic.getValue(), (each, session) -> each.number(session.id())));
+        // Which of a player's sessions is the newest depends on when each was admitted.
+        out.list(newestByPid.values(), (o, newest) -> {
+            for (SessionState session = newest; session != null; session = session.older) {
+                o.number(session.id());
+            }
+            o.number(0);
+        });
+    }
+
+    /** Fills an empty directory. */
+    public void load(EnvelopeReader in) {
+        in.forEach(() -> {
+            SessionState session = SessionState.load(in);
+            if (session.ended) {
+                byId.put(session.id(), session);
+            } else if (session.tokenDue) {
+                addWithTokenDue(session);
+            } else {
+                index(session);
+            }
+        });
+        in.forEach(() -> {
+            String topic = in.text();
+            in.forEach(() -> subscribe(Objects.requireNonNull(byId(in.number())), topic, Integer.MAX_VALUE));
+        });
+        in.forEach(() -> {
+            SessionState session = Objects.requireNonNull(byId(in.number()));
+            long pid = session.peer().pid();
+            newestByPid.put(pid, session);
+            onlineInOrder.add(pid);
+            for (; session != null; session = session.older) {
+                join(session, byId(in.number()));
+            }
+            localOnline += hasLocal(pid) ? 1 : 0;
+        });
+    }
+
+    private void index(SessionState session) {
+        byId.put(session.id(), session);
+        byClientId.put(session.peer().clientId(), session);
     }
 
     private static <K> void removeFrom(Map<K, Set<SessionState>> table, K key, SessionState session) {

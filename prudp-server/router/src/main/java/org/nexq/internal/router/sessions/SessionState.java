@@ -7,6 +7,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.Endpoint;
 import org.nexq.internal.envelope.DirectoryEntry;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.envelope.Peer;
 
 /** A connection in the directory: one of this front's, or the copy of another node's. */
@@ -108,6 +110,25 @@ public final class SessionState {
             changed.put(key.intern(), value);
         }
         return replace(stationUrls, Map.copyOf(changed), maxBytes);
+    }
+
+    void save(EnvelopeWriter out) {
+        out.value(entry())
+                .number(openedAtMs)
+                .flag(local)
+                .number(ticketUse)
+                .flag(ended)
+                .flag(tokenDue);
+    }
+
+    static SessionState load(EnvelopeReader in) {
+        DirectoryEntry entry = in.value(DirectoryEntry.class);
+        SessionState session = new SessionState(entry.peer(), in.number(), in.flag(), in.number());
+        session.stationUrls = List.copyOf(entry.stationUrls());
+        session.attributes = Map.copyOf(entry.attributes());
+        session.ended = in.flag();
+        session.tokenDue = in.flag();
+        return session;
     }
 
     private boolean replace(List<String> newUrls, Map<String, byte[]> newAttributes, int maxBytes) {

@@ -7,9 +7,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.Endpoint;
 import org.nexq.internal.config.LimitsConfig;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.envelope.QueryAnswer;
 import org.nexq.internal.envelope.ToWorker;
 import org.nexq.internal.kerberos.KeyDeriver;
@@ -28,7 +31,11 @@ final class KeyDerivationQueue {
     private static final long MAX_TURN_NS = TimeUnit.MILLISECONDS.toNanos(500);
 
     private record Request(
-            WorkerHandle worker, long queryId, @Nullable CallTask call, long sequence) {
+            WorkerHandle worker,
+            long queryId,
+            int slot,
+            @Nullable CallTask call,
+            long sequence) {
         boolean abandoned() {
             return call != null && call.isAbandoned(sequence);
         }
@@ -53,8 +60,8 @@ final class KeyDerivationQueue {
 
     /** A login has counted against its address already. An HPP request counts only if it needs a key derived. */
     void begin(WorkerHandle worker, int game, long queryId, int slot, long nowNs) {
-        CallTask call = slot >= 0 && worker.taskIn(slot) instanceof CallTask running ? running : null;
-        Request request = new Request(worker, queryId, call, call == null ? 0 : call.sequence());
+        Request request = request(worker, queryId, slot);
+        CallTask call = request.call();
         if (call != null
                 && call.endpoint() == Endpoint.HPP
                 && !hppRate.allow(call.requester().peer().address().getAddress(), nowNs)) {
@@ -90,6 +97,33 @@ final class KeyDerivationQueue {
             }
             answer(next, wanted);
         }
+    }
+
+    /** Writes the requests that wait. Turns are too short to matter. */
+    void save(EnvelopeWriter out, List<WorkerHandle> workers) {
+        out.list(
+                waiting.entrySet(),
+                (o, game) -> o.integer(game.getKey())
+                        .list(
+                                game.getValue().stream()
+                                        .filter(request -> workers.contains(request.worker()))
+                                        .toList(),
+                                (each, request) -> each.integer(workers.indexOf(request.worker()))
+                                        .number(request.queryId())
+                                        .integer(request.slot())));
+    }
+
+    void load(EnvelopeReader in, IntUnaryOperator successors, List<WorkerHandle> workers) {
+        in.forEach(() -> {
+            int game = successors.applyAsInt(in.integer());
+            in.forEach(() -> waiting.computeIfAbsent(game, none -> new ArrayDeque<>())
+                    .add(request(workers.get(in.integer()), in.number(), in.integer())));
+        });
+    }
+
+    private static Request request(WorkerHandle worker, long queryId, int slot) {
+        CallTask call = slot >= 0 && worker.taskIn(slot) instanceof CallTask running ? running : null;
+        return new Request(worker, queryId, slot, call, call == null ? 0 : call.sequence());
     }
 
     private boolean hasRoom(WorkerHandle worker) {

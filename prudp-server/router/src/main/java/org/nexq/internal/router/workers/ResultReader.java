@@ -30,7 +30,7 @@ final class ResultReader {
 
     private final LongUnaryOperator pluginTime;
     private final Consumer<String> onLoggedError;
-    private final TokenBuckets buckets = new TokenBuckets();
+    final TokenBuckets buckets = new TokenBuckets();
     private final EnvelopeReader in = new EnvelopeReader();
     private final ResultEnvelope result = new ResultEnvelope();
     private final MessageHandler handler = (timestampNs, bytes, offset, length) -> onMessage(bytes, offset, length);
@@ -89,7 +89,10 @@ final class ResultReader {
         if (message instanceof ToFront.Ask ask) {
             onQuery(worker, ask);
         } else if (message instanceof ToFront.Apply apply) {
-            game(apply.game()).calls().completer().apply(apply.effects());
+            int game = worker.frontNumber(apply.game());
+            if (game >= 0) {
+                worker.completerOf(game).apply(apply.effects());
+            }
         } else if (message instanceof ToFront.EndCommit end && worker.ownCommits.remove(end.id())) {
             if (end.confirmed()) {
                 worker.reuse(end.id().slot());
@@ -106,13 +109,6 @@ final class ResultReader {
         }
     }
 
-    private WorkerRegistry.Game game(int number) {
-        if (number >= games.size()) {
-            throw new MalformedEnvelopeException("there is no game " + number);
-        }
-        return games.get(number);
-    }
-
     private static WorkerTask running(WorkerHandle worker, int slot) {
         WorkerTask task = worker.taskIn(slot);
         if (task == null) {
@@ -121,33 +117,34 @@ final class ResultReader {
         return task;
     }
 
-    private static Runnable grant(WorkerHandle worker, long queryId) {
-        return () -> worker.tell(new ToWorker.Answered(queryId, new QueryAnswer.Granted(true)));
-    }
-
     private void onQuery(WorkerHandle worker, ToFront.Ask ask) {
-        WorkerRegistry.Game game = game(ask.game());
+        int number = worker.frontNumber(ask.game());
         long queryId = ask.queryId();
+        if (number < 0) {
+            worker.tell(new ToWorker.Answered(queryId, new QueryAnswer.Unavailable("the game has been removed")));
+            return;
+        }
+        WorkerRegistry.Game game = games.get(number);
         FrontQuery query = ask.query();
         QueryAnswer answer;
         if (query instanceof FrontQuery.BeginDerivation begin) {
-            derivations.begin(worker, ask.game(), queryId, begin.slot(), nowNs);
+            derivations.begin(worker, number, queryId, begin.slot(), nowNs);
             return;
         } else if (query instanceof FrontQuery.EndDerivation) {
             derivations.end(worker, nowNs);
             return;
         } else if (query instanceof FrontQuery.Acquire acquire) {
-            answer = new QueryAnswer.Granted(buckets.tryAcquire(ask.game(), acquire, pluginTime.applyAsLong(nowNs)));
+            answer = new QueryAnswer.Granted(buckets.tryAcquire(number, acquire, pluginTime.applyAsLong(nowNs)));
         } else if (query instanceof FrontQuery.BeginCommit) {
-            answer = new QueryAnswer.Commit(worker.beginOwnCommit(ask.game()));
+            answer = new QueryAnswer.Commit(worker.beginOwnCommit(number));
         } else if (query instanceof FrontQuery.LeaveGroup leave) {
             game.calls().leaveGroup(running(worker, leave.slot()));
             answer = new QueryAnswer.Granted(true);
         } else if (query instanceof FrontQuery.EnterGroup enter) {
-            game.calls().reenterGroup(running(worker, enter.slot()), enter.shared(), grant(worker, queryId));
+            game.calls().reenterGroup(running(worker, enter.slot()), enter.shared(), queryId);
             return;
         } else if (query instanceof FrontQuery.EnterPartition enter) {
-            game.calls().enterPartition(running(worker, enter.slot()), enter.key(), grant(worker, queryId));
+            game.calls().enterPartition(running(worker, enter.slot()), enter.key(), queryId);
             return;
         } else if (query instanceof FrontQuery.Admit admit) {
             game.queries().admit(admit, verdict -> worker.tellUnlessLost(new ToWorker.Answered(queryId, verdict)));

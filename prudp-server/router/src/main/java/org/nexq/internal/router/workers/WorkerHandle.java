@@ -5,13 +5,20 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.IntUnaryOperator;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.control.Registration;
 import org.nexq.internal.envelope.CommitId;
+import org.nexq.internal.envelope.EnvelopeReader;
 import org.nexq.internal.envelope.EnvelopeWriter;
+import org.nexq.internal.envelope.MalformedEnvelopeException;
+import org.nexq.internal.envelope.QueryAnswer;
 import org.nexq.internal.envelope.ToFront;
 import org.nexq.internal.envelope.ToWorker;
 import org.nexq.internal.lane.WorkerLane;
@@ -72,6 +79,10 @@ public final class WorkerHandle implements PoolMember {
     private final int[] byDemand = new int[ThreadDemand.values().length];
     private final BitSet ownSlots = new BitSet();
     private final List<WorkerRegistry.Game> games;
+    /** For each of the worker's games its number in this front, or -1. They differ for a worker that an earlier front started. */
+    private final int[] frontNumbers;
+    /** The reverse. */
+    private final int[] ownNumbers;
 
     /** By game. */
     private final int[] threadsHeld;
@@ -105,6 +116,8 @@ public final class WorkerHandle implements PoolMember {
         slots = new WorkerTask[registration.slots()];
         freeSlots = new int[slots.length];
         Arrays.setAll(freeSlots, slot -> slot);
+        frontNumbers = IntStream.range(0, registration.games().size()).toArray();
+        ownNumbers = IntStream.range(0, games.size()).toArray();
     }
 
     @Override
@@ -154,7 +167,7 @@ public final class WorkerHandle implements PoolMember {
         boolean withinShare = games.size() == 1
                 || SharedLimit.mayTake(
                         (forThread ? threadsHeld : nonBlockingHeld)[game], free, ThreadDemand.reserve(threads));
-        return free > 0 && withinShare && usedSlots < slots.length && !stalled && hasLaneRoom();
+        return free > 0 && withinShare && hasGame(game) && usedSlots < slots.length && !stalled && hasLaneRoom();
     }
 
     @Override
@@ -162,11 +175,28 @@ public final class WorkerHandle implements PoolMember {
         int slot = freeSlots[usedSlots++];
         slots[slot] = task;
         count(task, 1);
-        task.onDispatched(++lastSequence, nowNs);
+        task.onDispatched(this, ++lastSequence, nowNs);
         overdue.clear(slot);
         lane.offer(slot, task.sequence());
-        task.encode(out, slot);
+        task.encode(out, slot, ownNumbers[task.game()]);
         lane.write(out.array(), 0, out.length());
+    }
+
+    @Override
+    public void grant(long queryId) {
+        tell(new ToWorker.Answered(queryId, new QueryAnswer.Granted(true)));
+    }
+
+    boolean hasGame(int game) {
+        return ownNumbers[game] >= 0;
+    }
+
+    /** This front's number for a game that the worker names, or -1 if the front no longer has it. */
+    int frontNumber(int ownNumber) {
+        if (ownNumber >= frontNumbers.length) {
+            throw new MalformedEnvelopeException("there is no game " + ownNumber);
+        }
+        return frontNumbers[ownNumber];
     }
 
     public @Nullable WorkerTask taskIn(int slot) {
@@ -184,6 +214,7 @@ public final class WorkerHandle implements PoolMember {
     private CommitId withhold(int slot) {
         WorkerTask task = Objects.requireNonNull(slots[slot]);
         slots[slot] = null;
+        task.onReturned();
         count(task, -1);
         return new CommitId(id, slot, task.sequence(), task.game());
     }
@@ -303,6 +334,54 @@ public final class WorkerHandle implements PoolMember {
                 stats.heapBytes(),
                 detailed ? stats.metrics() : List.of(),
                 detailed ? oldestCall(nowNs) : null);
+    }
+
+    /** Writes all but its registration and id. It must not be lost, nor have a commit in doubt. */
+    void save(EnvelopeWriter saved, ToIntFunction<WorkerTask> numbers) {
+        saved.text(state.name()).flag(toldToExit).flag(awaitsPromotion).flag(hasBeenActive);
+        saved.number(hungSinceNs).number(killAtNs).number(lastSequence).value(stats);
+        IntStream.of(frontNumbers).forEach(saved::integer);
+        saved.integer(inFlight);
+        for (int slot = 0; slot < slots.length; slot++) {
+            WorkerTask task = slots[slot];
+            if (task != null) {
+                saved.integer(slot).integer(task.game()).integer(numbers.applyAsInt(task));
+                saved.number(task.sequence()).number(task.dispatchedNs()).flag(overdue.get(slot));
+            }
+        }
+    }
+
+    void load(EnvelopeReader in, IntUnaryOperator successors, Map<Integer, List<WorkerTask>> tasks) {
+        state = WorkerState.valueOf(in.text());
+        toldToExit = in.flag();
+        awaitsPromotion = in.flag();
+        hasBeenActive = in.flag();
+        hungSinceNs = in.number();
+        killAtNs = in.number();
+        lastSequence = in.number();
+        stats = (ToFront.Stats) in.value(ToFront.class);
+        Arrays.fill(ownNumbers, -1);
+        for (int own = 0; own < frontNumbers.length; own++) {
+            frontNumbers[own] = successors.applyAsInt(in.integer());
+            if (frontNumbers[own] >= 0) {
+                ownNumbers[frontNumbers[own]] = own;
+            }
+        }
+        in.forEach(() -> {
+            int slot = in.integer();
+            WorkerTask task = Objects.requireNonNull(tasks.get(successors.applyAsInt(in.integer())))
+                    .get(in.integer());
+            task.onDispatched(this, in.number(), in.number());
+            overdue.set(slot, in.flag());
+            slots[slot] = task;
+            count(task, 1);
+        });
+        usedSlots = slots.length;
+        for (int slot = slots.length - 1; slot >= 0; slot--) {
+            if (slots[slot] == null) {
+                reuse(slot);
+            }
+        }
     }
 
     private FrontStatus.@Nullable RunningCall oldestCall(long nowNs) {

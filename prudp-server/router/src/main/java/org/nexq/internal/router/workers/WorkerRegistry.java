@@ -6,19 +6,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.nexq.internal.config.Config;
 import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.control.Registration;
 import org.nexq.internal.envelope.EnvelopeKind;
+import org.nexq.internal.envelope.EnvelopeReader;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.envelope.ToWorker;
 import org.nexq.internal.lane.LaneException;
 import org.nexq.internal.lane.WorkerLane;
 import org.nexq.internal.router.calls.CallDispatcher;
 import org.nexq.internal.router.calls.WorkerPool;
+import org.nexq.internal.router.calls.WorkerTask;
 import org.nexq.internal.router.sessions.DirectoryQueries;
 import org.nexq.internal.status.FrontStatus;
 import org.nexq.internal.status.Metric;
@@ -35,6 +41,9 @@ public final class WorkerRegistry {
 
     /** What the workers' tasks and questions need of one game. */
     public record Game(GameConfig config, CallDispatcher calls, DirectoryQueries queries) {}
+
+    /** The ways to a worker. */
+    public record End(WorkerLane lane, WorkerProcess process) {}
 
     private final List<WorkerHandle> all = new ArrayList<>();
     private final Map<String, String> logLevels = new LinkedHashMap<>();
@@ -76,11 +85,11 @@ public final class WorkerRegistry {
         }
         Optional<WorkerPool> pool = poolOf(worker);
         if (pool.isEmpty()) {
-            return Optional.of("The front has no pool named " + worker.pool() + "; new pools need a restart.");
+            return Optional.of("The front has no pool named " + worker.pool() + "; a new pool needs a new front.");
         }
         List<String> names = games.stream().map(game -> game.config().name()).toList();
         if (!names.equals(worker.gameNames())) {
-            return Optional.of("The front has other games than this worker; a change to their list needs a restart.");
+            return Optional.of("The front has other games than this worker; a change to their list needs a new front.");
         }
         return IntStream.range(0, games.size())
                 .mapToObj(game -> games.get(game)
@@ -224,6 +233,65 @@ public final class WorkerRegistry {
     public void report(List<Metric> metrics) {
         watchdog.report(metrics);
         derivations.report(metrics);
+    }
+
+    /** What is under way that {@link #save} cannot write, if anything. */
+    public Optional<String> unsavable() {
+        for (WorkerHandle worker : all) {
+            if (worker.lost) {
+                return Optional.of("the exit of " + worker);
+            } else if (!worker.ownCommits.isEmpty()) {
+                return Optional.of("a commit of " + worker);
+            }
+        }
+        return Optional.empty();
+    }
+
+    public void save(EnvelopeWriter out, ToIntFunction<WorkerTask> numbers, Consumer<WorkerProcess> processes) {
+        out.list(all, (o, worker) -> {
+            o.value(worker.registration);
+            processes.accept(worker.process);
+            worker.save(o.number(worker.id), numbers);
+        });
+        derivations.save(out, all);
+        results.buckets.save(out);
+        out.integer(promotedGeneration).flag(isolated);
+    }
+
+    /**
+     * Adds the previous front's workers, and returns them.
+     *
+     * @param successors gives the present number of each saved game, or -1
+     * @param tasks each present game's, by number
+     */
+    public List<WorkerHandle> load(
+            EnvelopeReader in,
+            IntUnaryOperator successors,
+            Map<Integer, List<WorkerTask>> tasks,
+            Function<Registration, End> ends) {
+        List<WorkerHandle> loaded = in.list(each -> {
+            Registration registration = in.value(Registration.class);
+            End end = ends.apply(registration);
+            WorkerHandle worker = new WorkerHandle(
+                    registration,
+                    WorkerPool.named(registration.pool(), pools),
+                    end.lane(),
+                    end.process(),
+                    games,
+                    in.number());
+            worker.load(in, successors, tasks);
+            return worker;
+        });
+        derivations.load(in, successors, loaded);
+        results.buckets.load(in, successors);
+        promotedGeneration = in.integer();
+        isolated = in.flag();
+        if (isolated) {
+            setIsolated(true);
+        }
+        all.addAll(loaded);
+        loaded.forEach(worker -> worker.pool.add(worker));
+        return loaded;
     }
 
     private void read(WorkerHandle worker, int maxBatches, long nowNs) {

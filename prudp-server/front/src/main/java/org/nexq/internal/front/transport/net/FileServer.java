@@ -6,8 +6,10 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
@@ -38,6 +40,7 @@ final class FileServer implements AutoCloseable {
     private final long minFreeBytes;
     private final Map<Long, Integer> transfersByPid = new HashMap<>();
     private final Set<String> uploads = new HashSet<>();
+    private final List<TcpListeners> listeners = new ArrayList<>();
     private long reservedBytes;
     private boolean diskFault;
 
@@ -48,6 +51,18 @@ final class FileServer implements AutoCloseable {
         this.minFreeBytes = minFreeBytes;
         threads = new MultiThreadIoEventLoopGroup(
                 threadCount, new DefaultThreadFactory("files", true), transport.ioHandlers());
+    }
+
+    void add(TcpListeners port) {
+        listeners.add(port);
+    }
+
+    void stopAccepting() {
+        listeners.forEach(TcpListeners::stopAccepting);
+    }
+
+    boolean isIdle() {
+        return listeners.stream().allMatch(port -> port.openSockets() == 0);
     }
 
     Path path(Transfer transfer) {

@@ -1,13 +1,18 @@
 package org.nexq.internal.front.transport.net;
 
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelInitializer;
 import io.netty.channel.IoEventLoop;
 import io.netty.handler.ssl.SslContext;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +21,13 @@ import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.config.LimitsConfig;
 import org.nexq.internal.config.ListenConfig;
 import org.nexq.internal.config.Units;
+import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.limit.SharedLimit;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.process.StateDirectory;
+import org.nexq.internal.prudp.Connection;
 import org.nexq.internal.prudp.ConnectionListener;
+import org.nexq.internal.prudp.Link;
 import org.nexq.internal.prudp.Link.Role;
 import org.nexq.internal.prudp.PrudpServer;
 import org.nexq.internal.status.Metric;
@@ -39,7 +47,7 @@ public final class GameListeners {
     private final GameConfig game;
     private final ListenConfig listen;
     private final Parts parts;
-    private final IoTransport transport;
+
     private final IoEventLoop loop;
     private final PrudpServer server;
     private final SocketFaults faults;
@@ -47,6 +55,11 @@ public final class GameListeners {
     private final LiteLinks liteLinks;
     private final SocketBuffers socketBuffers;
     private @Nullable TcpListeners tcp;
+    private final List<Link> udpLinks = new ArrayList<>();
+    private final List<Runnable> adopted = new ArrayList<>();
+    private @Nullable Channel hppListener;
+    private @Nullable Channel liteListener;
+    private volatile boolean hppPaused;
 
     GameListeners(
             Network network,
@@ -63,7 +76,7 @@ public final class GameListeners {
         this.parts = parts;
         limits = config.limits();
         listen = game.listen();
-        transport = network.transport;
+
         loop = network.eventLoop();
         server = CoreSettings.newServer(game, limits, serverSecret, listener);
         server.share(parts.connections(), parts.buffers());
@@ -86,18 +99,20 @@ public final class GameListeners {
     }
 
     /** Runs the core's timers, then sends all that this turn has produced. */
-    void finishTurn(long nowNs) {
+    void finishTurn(long nowNs, boolean tcpRuns) {
         server.tick(nowNs);
         server.flush(nowNs);
         for (int i = 0; i < udpSockets.size(); i++) {
             udpSockets.get(i).flush();
         }
-        liteLinks.flush();
+        if (tcpRuns) {
+            liteLinks.flush();
+        }
     }
 
     /** Refuses new connections and sockets. Those that are open go on. */
     void stopAccepting() {
-        server.stopAccepting();
+        server.setAccepting(false);
         if (tcp != null) {
             tcp.stopAccepting();
         }
@@ -107,7 +122,83 @@ public final class GameListeners {
         udpSockets.forEach(UdpSocket::close);
     }
 
-    void bind(StateDirectory directory, byte[] serverSecret, Consumer<HppExchange> hppListener) {
+    /** While it is paused, new HPP clients wait in the backlog, and each reply ends its socket. */
+    public void setHppPaused(boolean paused) {
+        hppPaused = paused;
+        if (hppListener != null) {
+            hppListener.config().setAutoRead(!paused);
+        }
+    }
+
+    public void setWebSocketsPaused(boolean paused) {
+        if (liteListener != null) {
+            liteListener.config().setAutoRead(!paused);
+        }
+    }
+
+    /** Whether a socket has been accepted and has yet to get its first answer. */
+    public boolean hasNewSockets() {
+        return tcp != null
+                && tcp.sockets().stream()
+                        .map(socket -> socket.pipeline().get(HttpSocket.class))
+                        .anyMatch(handler -> handler == null || handler.isNew());
+    }
+
+    /** Sends the WebSockets and the core's connections, and returns those in their order. The TCP threads must stand still. */
+    public List<Connection> save(HandoverSocket next) {
+        Map<Link, Integer> numbers = new IdentityHashMap<>();
+        udpLinks.forEach(link -> numbers.put(link, numbers.size()));
+        List<Channel> sockets = new ArrayList<>();
+        List<WebSocket.Saved> saved = new ArrayList<>();
+        for (Channel socket : tcp == null ? List.<Channel>of() : tcp.sockets()) {
+            WebSocket handler = socket.pipeline().get(WebSocket.class);
+            if (handler != null && handler.link() != null && socket.isActive()) {
+                numbers.put(Objects.requireNonNull(handler.link()), numbers.size());
+                sockets.add(socket);
+                saved.add(handler.save(socket));
+            }
+        }
+        next.send(new EnvelopeWriter().list(saved, EnvelopeWriter::value).toByteArray());
+        sockets.forEach(socket -> next.sendDescriptor(Descriptors.of(socket)));
+        return server.save(next::send, link -> numbers.getOrDefault(link, -1));
+    }
+
+    /** Reads what {@link #save} sends. Nothing is sent or read before {@link #resume}. */
+    public List<Connection> load(HandoverSocket previous) {
+        List<Link> links = new ArrayList<>(udpLinks);
+        for (WebSocket.Saved saved : previous.receiveEnvelope().list(in -> in.value(WebSocket.Saved.class))) {
+            Channel socket = tcp().adopt(previous.receiveDescriptor(), saved.player());
+            WebSocket handler = newWebSocket();
+            links.add(handler.adopt(socket, saved));
+            socket.pipeline().addLast(new ChannelInitializer<>() {
+                @Override
+                protected void initChannel(Channel registered) {
+                    handler.resume(registered, saved);
+                }
+            });
+            adopted.add(() -> tcp().register(socket));
+        }
+        Link closed = (to, bytes, offset, length) -> {};
+        List<Connection> connections =
+                server.load(previous::receive, number -> number < 0 ? closed : links.get(number));
+        server.linkClosed(closed);
+        return connections;
+    }
+
+    void resume() {
+        adopted.forEach(Runnable::run);
+        adopted.clear();
+    }
+
+    /** Lets go of the sockets that another front now serves. */
+    void abandon() {
+        close();
+        if (tcp != null) {
+            tcp.abandon();
+        }
+    }
+
+    public void bind(StateDirectory directory, byte[] serverSecret, Consumer<HppExchange> onHpp) {
         if (game.game().dialect().version() == Dialect.Version.LITE) {
             bindLite(directory);
         } else {
@@ -115,7 +206,7 @@ public final class GameListeners {
             bindPrudp("secure-port", listen.securePort(), Role.SECURE);
             warnOfSmallBuffer(udpSockets.get(0).receiveBufferBytes());
         }
-        listen.hppPort().ifPresent(port -> bindHpp(port, directory, hppListener));
+        listen.hppPort().ifPresent(port -> bindHpp(port, directory, onHpp));
         config.objectPort(game).ifPresent(port -> {
             if (network.claimForFiles(address(port))) {
                 bindFiles(port, directory, network.fileServer(directory, serverSecret));
@@ -129,12 +220,18 @@ public final class GameListeners {
 
     private void bindPrudp(String key, int port, Role role) {
         UdpSocket socket = bindUdp(key, port, listen.socketBuffer());
-        socket.start(new UdpLink(socket, role, server));
+        UdpLink link = new UdpLink(socket, role, server);
+        udpLinks.add(link);
+        socket.start(link);
     }
 
     private void bindLite(StateDirectory directory) {
         SslContext tls = listen.tls() ? tls(directory) : null;
-        bindTcp("auth-port", listen.authPort(), tls, () -> new WebSocket(limits, faults, liteLinks, socketBuffers));
+        liteListener = bindTcp("auth-port", listen.authPort(), tls, this::newWebSocket);
+    }
+
+    private WebSocket newWebSocket() {
+        return new WebSocket(limits, faults, liteLinks, socketBuffers);
     }
 
     private void bindHpp(int port, StateDirectory directory, Consumer<HppExchange> listener) {
@@ -146,14 +243,19 @@ public final class GameListeners {
         }
         Consumer<HppExchange> toLoop = exchange -> loop.execute(() -> listener.accept(exchange));
         SslContext tls = listen.isHttps() ? tls(directory) : null;
-        bindTcp("hpp-port", port, tls, () -> new HppSocket(limits, faults, key, socketBuffers, toLoop));
+        hppListener = bindTcp(
+                "hpp-port",
+                port,
+                tls,
+                () -> new HppSocket(limits, faults, key, socketBuffers, toLoop, () -> !hppPaused));
     }
 
     /** Its sockets are counted apart, so that transfers keep nobody from logging in. */
     private void bindFiles(int port, StateDirectory directory, FileServer files) {
-        var listeners =
-                new TcpListeners(transport, files.threads, limits, SharedLimit.alone(), listen.proxyProtocol(), faults);
+        var listeners = new TcpListeners(
+                network.listening(), files.threads, limits, SharedLimit.alone(), listen.proxyProtocol(), faults);
         try {
+            files.add(listeners);
             listeners.bind(
                     address(port),
                     listen.isHttps() ? tls(directory) : null,
@@ -179,7 +281,7 @@ public final class GameListeners {
 
     private UdpSocket bindUdp(String key, int port, int bufferBytes) {
         try {
-            UdpSocket socket = transport.bindUdp(loop, address(port), bufferBytes, faults);
+            UdpSocket socket = network.listening().bindUdp(loop, address(port), bufferBytes, faults);
             udpSockets.add(socket);
             return socket;
         } catch (IOException e) {
@@ -187,13 +289,17 @@ public final class GameListeners {
         }
     }
 
-    private void bindTcp(String key, int port, @Nullable SslContext tls, Supplier<ChannelHandler> handlers) {
+    private TcpListeners tcp() {
         if (tcp == null) {
             tcp = new TcpListeners(
-                    transport, network.tcpThreads(), limits, parts.sockets(), listen.proxyProtocol(), faults);
+                    network.listening(), network.tcpThreads(), limits, parts.sockets(), listen.proxyProtocol(), faults);
         }
+        return tcp;
+    }
+
+    private Channel bindTcp(String key, int port, @Nullable SslContext tls, Supplier<ChannelHandler> handlers) {
         try {
-            tcp.bind(address(port), tls, handlers);
+            return tcp().bind(address(port), tls, handlers);
         } catch (IOException e) {
             throw cannotListen("TCP", key, port, e);
         }
@@ -204,10 +310,9 @@ public final class GameListeners {
     }
 
     private Failure cannotListen(String protocol, String key, int port, IOException cause) {
-        // Netty puts the name of the system call and its error number before the reason.
-        String reason = String.valueOf(cause.getMessage()).replaceFirst("^.*: ", "");
+
         return Failure.runtime("Cannot listen on %s port %d of %s (listen.%s): %s."
-                .formatted(protocol, port, listen.host(), key, reason));
+                .formatted(protocol, port, listen.host(), key, ListeningSockets.reasonOf(cause)));
     }
 
     private void warnOfSmallBuffer(int grantedBytes) {

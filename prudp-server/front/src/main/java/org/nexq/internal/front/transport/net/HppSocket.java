@@ -18,6 +18,7 @@ import io.netty.handler.flow.FlowControlHandler;
 import java.io.IOException;
 import java.security.MessageDigest;
 import java.util.HexFormat;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.nexq.internal.config.LimitsConfig;
 import org.nexq.internal.kerberos.Keys;
@@ -31,18 +32,22 @@ final class HppSocket extends HttpSocket {
     private final byte[] accessKey;
     private final SocketBuffers buffers;
     private final Consumer<HppExchange> listener;
+    private final BooleanSupplier keepsAlive;
+    private volatile boolean answered;
 
-    /** The listener is called on the socket's thread. */
+    /** The listener is called on the socket's thread. Without {@code keepsAlive}, a reply ends its socket. */
     HppSocket(
             LimitsConfig limits,
             SocketFaults faults,
             byte[] accessKey,
             SocketBuffers buffers,
-            Consumer<HppExchange> listener) {
+            Consumer<HppExchange> listener,
+            BooleanSupplier keepsAlive) {
         super(limits, faults, limits.httpBodySize());
         this.accessKey = accessKey;
         this.buffers = buffers;
         this.listener = listener;
+        this.keepsAlive = keepsAlive;
     }
 
     /**
@@ -109,6 +114,11 @@ final class HppSocket extends HttpSocket {
         listener.accept(exchange);
     }
 
+    @Override
+    boolean isNew() {
+        return !answered;
+    }
+
     private static String header(FullHttpRequest request, String name) {
         String value = request.headers().get(name);
         if (value == null) {
@@ -140,11 +150,11 @@ final class HppSocket extends HttpSocket {
 
     private final class Response implements HppExchange.Responder {
         private final ChannelHandlerContext context;
-        private final boolean keepAlive;
+        private final boolean askedToKeepAlive;
 
-        Response(ChannelHandlerContext context, boolean keepAlive) {
+        Response(ChannelHandlerContext context, boolean askedToKeepAlive) {
             this.context = context;
-            this.keepAlive = keepAlive;
+            this.askedToKeepAlive = askedToKeepAlive;
         }
 
         @Override
@@ -160,6 +170,7 @@ final class HppSocket extends HttpSocket {
         }
 
         private void write(byte[] body) {
+            boolean keepAlive = askedToKeepAlive && keepsAlive.getAsBoolean();
             var response = new DefaultFullHttpResponse(
                     HttpVersion.HTTP_1_1, HttpResponseStatus.OK, Unpooled.wrappedBuffer(body));
             response.headers().set(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.APPLICATION_OCTET_STREAM);
@@ -172,6 +183,7 @@ final class HppSocket extends HttpSocket {
             unread.hold(write.isDone() ? 0 : body.length);
             write.addListener(written -> {
                 unread.hold(0);
+                answered = true;
                 if (keepAlive && written.isSuccess()) {
                     context.channel().config().setAutoRead(true);
                 } else {

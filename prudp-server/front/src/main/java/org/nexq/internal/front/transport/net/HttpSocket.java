@@ -51,6 +51,9 @@ abstract class HttpSocket extends ChannelInboundHandlerAdapter {
     /** Takes a well-formed request, which is released afterwards. */
     abstract void onRequest(ChannelHandlerContext context, FullHttpRequest request);
 
+    /** Whether it has yet to get its first answer. Any thread may ask. */
+    abstract boolean isNew();
+
     /** Takes whatever comes once the socket has left HTTP. It too is released afterwards. */
     void onFrame(ChannelHandlerContext context, Object frame) {}
 

@@ -62,11 +62,11 @@ public enum IoTransport {
                 : new NioServerSocketChannel(SelectorProvider.provider(), family);
     }
 
-    ServerChannel newDomainServer() {
+    public ServerChannel newDomainServer() {
         return this == EPOLL ? new EpollServerDomainSocketChannel() : new NioServerDomainSocketChannel();
     }
 
-    SocketAddress domainAddress(Path path) {
+    public SocketAddress domainAddress(Path path) {
         return this == EPOLL ? new DomainSocketAddress(path.toString()) : UnixDomainSocketAddress.of(path);
     }
 }

@@ -5,12 +5,14 @@ import com.sun.jna.NativeLibrary;
 import java.nio.ByteOrder;
 
 /**
- * The two calls that move many datagrams at once. Netty has them too, but only behind a channel that makes five objects
+ * A wait for one socket, and the two calls that move many datagrams at once. Netty has them too, but only behind a channel that makes five objects
  * for each datagram.
  */
 final class Libc {
     static final int EINTR = 4;
     static final int EAGAIN = 11;
+    static final int POLLIN = 1;
+    static final int POLLOUT = 4;
 
     static final int IPPROTO_IP = 0;
     static final int IP_PKTINFO = 8;
@@ -36,6 +38,9 @@ final class Libc {
     static int errno() {
         return Native.getLastError();
     }
+
+    /** Takes one {@code struct pollfd}: the descriptor, and the wanted events in the low half of the second number. */
+    static native int poll(int[] descriptor, long count, int timeoutMs);
 
     static native int recvmmsg(int socket, long messages, int count, int flags, long timeout);
 

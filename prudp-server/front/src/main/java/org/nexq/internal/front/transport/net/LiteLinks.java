@@ -95,10 +95,22 @@ final class LiteLinks {
 
         @Override
         public void send(Address to, byte[] bytes, int offset, int length) {
+            queue(Arrays.copyOfRange(bytes, offset, offset + length));
+        }
+
+        void queue(byte[] packet) {
             if (outgoing.isEmpty()) {
                 unflushed.add(this);
             }
-            outgoing.add(Arrays.copyOfRange(bytes, offset, offset + length));
+            outgoing.add(packet);
+        }
+
+        List<byte[]> unflushed() {
+            return outgoing;
+        }
+
+        boolean hasHungUp() {
+            return hungUp;
         }
 
         @Override

@@ -39,13 +39,25 @@ final class NativeUdpSocket implements UdpSocket {
 
     NativeUdpSocket(IoEventLoop loop, InetSocketAddress address, int bufferBytes, SocketFaults faults)
             throws IOException {
+        this(
+                loop,
+                LinuxSocket.newSocketDgram(address.getAddress() instanceof Inet6Address),
+                address,
+                bufferBytes,
+                faults);
+    }
+
+    /** Binds the socket, unless a previous front has. */
+    NativeUdpSocket(
+            IoEventLoop loop, LinuxSocket socket, InetSocketAddress address, int bufferBytes, SocketFaults faults)
+            throws IOException {
         boolean ipv6 = address.getAddress() instanceof Inet6Address;
         boolean wildcard = address.getAddress().isAnyLocalAddress();
         this.loop = loop;
         this.faults = faults;
         incoming = new DatagramBatch(ipv6, wildcard);
         outgoing = new DatagramBatch(ipv6, wildcard);
-        socket = LinuxSocket.newSocketDgram(ipv6);
+        this.socket = socket;
         try {
             socket.setReceiveBufferSize(bufferBytes);
             socket.setSendBufferSize(bufferBytes);
@@ -53,13 +65,19 @@ final class NativeUdpSocket implements UdpSocket {
                 socket.setIntOpt(
                         ipv6 ? Libc.IPPROTO_IPV6 : Libc.IPPROTO_IP, ipv6 ? Libc.IPV6_RECVPKTINFO : Libc.IP_PKTINFO, 1);
             }
-            socket.bind(address);
+            if (socket.localAddress().getPort() == 0) {
+                socket.bind(address);
+            }
             // Linux reports twice what it granted, the other half being for its own bookkeeping.
             receiveBufferBytes = socket.getReceiveBufferSize() / 2;
         } catch (IOException e) {
             socket.close();
             throw e;
         }
+    }
+
+    int descriptor() {
+        return socket.intValue();
     }
 
     @Override

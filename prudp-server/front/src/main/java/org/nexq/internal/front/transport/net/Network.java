@@ -1,28 +1,26 @@
 package org.nexq.internal.front.transport.net;
 
-import io.netty.channel.ChannelFactory;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.IoEventLoop;
 import io.netty.channel.ManualIoEventLoop;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.ServerChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
-import java.net.SocketAddress;
-import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.config.Config;
 import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.limit.SharedLimit;
-import org.nexq.internal.process.Failure;
 import org.nexq.internal.process.StateDirectory;
+import org.nexq.internal.process.Threads;
 import org.nexq.internal.prudp.ConnectionListener;
 import org.nexq.internal.prudp.PrudpServer;
 import org.slf4j.LoggerFactory;
@@ -34,7 +32,8 @@ import org.slf4j.LoggerFactory;
 public final class Network implements AutoCloseable {
     private static final int MAX_TCP_THREADS = 4;
 
-    final IoTransport transport;
+    private final IoTransport transport;
+    private final ListeningSockets listening;
 
     private final Config config;
     private final ManualIoEventLoop loop;
@@ -43,10 +42,12 @@ public final class Network implements AutoCloseable {
     private final Set<InetSocketAddress> fileAddresses = new HashSet<>();
     private @Nullable EventLoopGroup tcpThreads;
     private @Nullable FileServer fileServer;
+    private boolean tcpRuns = true;
 
     public Network(Config config) {
         this.config = config;
         transport = config.listen().nativeTransport() ? IoTransport.fastest() : IoTransport.NIO;
+        listening = new ListeningSockets(transport);
         loop = new ManualIoEventLoop(Thread.currentThread(), transport.ioHandlers());
         LoggerFactory.getLogger(Network.class)
                 .debug("The listeners use {}", transport.name().toLowerCase(Locale.ROOT));
@@ -61,23 +62,49 @@ public final class Network implements AutoCloseable {
         }
     }
 
-    /**
-     * Binds every listener of one of the config's games.
-     *
-     * @throws Failure if a port is taken or a certificate is unusable
-     */
-    public GameListeners listen(
-            GameConfig game,
-            StateDirectory directory,
-            byte[] serverSecret,
-            ConnectionListener listener,
-            Consumer<HppExchange> hppListener,
-            FailureSample failures) {
+    /** Adds the next of the config's games. Its listeners are bound later. */
+    public GameListeners add(
+            GameConfig game, byte[] serverSecret, ConnectionListener listener, FailureSample failures) {
         var listeners =
                 new GameListeners(this, config, game, parts.get(games.size()), serverSecret, listener, failures);
         games.add(listeners);
-        listeners.bind(directory, serverSecret, hppListener);
         return listeners;
+    }
+
+    public ListeningSockets listening() {
+        return listening;
+    }
+
+    /** Begins to serve TCP: the listeners, and the sockets of the previous front. */
+    public void start() {
+        listening.start();
+        games.forEach(GameListeners::resume);
+    }
+
+    /** Stops the threads of the WebSockets and HPP. Returns the action that lets them go on, or nothing if they were too busy. */
+    public Optional<Runnable> holdTcp(Duration patience) {
+        List<Executor> threads = new ArrayList<>();
+        if (tcpThreads != null) {
+            tcpThreads.forEach(threads::add);
+        }
+        Optional<Runnable> release = Threads.hold(threads, patience);
+        tcpRuns = release.isEmpty();
+        return release.map(action -> () -> {
+            tcpRuns = true;
+            action.run();
+        });
+    }
+
+    /** Lets go of every socket but those of file transfers, after a handover. The loop must never turn again. */
+    public void abandon() {
+        games.forEach(GameListeners::abandon);
+        if (fileServer != null) {
+            fileServer.stopAccepting();
+        }
+    }
+
+    public boolean hasTransfers() {
+        return fileServer != null && !fileServer.isIdle();
     }
 
     /** Handles the sockets that are ready and the loop's tasks, waiting for either at most this long. */
@@ -93,7 +120,7 @@ public final class Network implements AutoCloseable {
     /** Runs the cores' timers, then sends all that this turn has produced. */
     public void finishTurn(long nowNs) {
         for (int i = 0; i < games.size(); i++) {
-            games.get(i).finishTurn(nowNs);
+            games.get(i).finishTurn(nowNs, tcpRuns);
         }
     }
 
@@ -113,15 +140,6 @@ public final class Network implements AutoCloseable {
     /** Returns the loop. A task given to it from any thread ends a {@link #poll}. */
     public IoEventLoop eventLoop() {
         return loop;
-    }
-
-    /** Returns the kind of Unix socket listener that the loop can run. */
-    public ChannelFactory<ServerChannel> domainServerFactory() {
-        return transport::newDomainServer;
-    }
-
-    public SocketAddress domainAddress(Path path) {
-        return transport.domainAddress(path);
     }
 
     /** Refuses new connections and sockets. Those that are open go on. */

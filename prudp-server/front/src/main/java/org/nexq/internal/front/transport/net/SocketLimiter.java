@@ -4,7 +4,10 @@ import io.netty.channel.Channel;
 import io.netty.util.AttributeKey;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.nexq.internal.config.LimitsConfig;
 import org.nexq.internal.limit.SharedLimit;
 import org.nexq.internal.prudp.Address;
@@ -17,7 +20,7 @@ final class SocketLimiter {
     private final SocketFaults faults;
     private final Map<Long, Integer> bySubscriber = new HashMap<>();
     private final SharedLimit shared;
-    private int open;
+    private final Set<Channel> open = new HashSet<>();
 
     SocketLimiter(LimitsConfig limits, SharedLimit shared, SocketFaults faults) {
         this.shared = shared;
@@ -27,13 +30,11 @@ final class SocketLimiter {
 
     /** Counts a new socket until it closes, unless it is one too many. */
     synchronized boolean admit(Channel socket) {
-        if (open >= shared.of(limits.sockets())) {
+        if (open.size() >= shared.of(limits.sockets())) {
             faults.count(SocketFault.TOO_MANY_SOCKETS);
             return false;
         }
-        open++;
-        shared.add(1);
-        socket.closeFuture().addListener(closed -> release());
+        count(socket);
         return true;
     }
 
@@ -45,10 +46,14 @@ final class SocketLimiter {
             faults.count(SocketFault.TOO_MANY_SOCKETS_FROM_ADDRESS);
             return false;
         }
-        bySubscriber.merge(address.subscriber(), 1, Integer::sum);
-        socket.attr(PLAYER).set(player);
-        socket.closeFuture().addListener(closed -> release(address));
+        countFrom(socket, player);
         return true;
+    }
+
+    /** Counts a socket that the previous front had admitted, whatever the limits are now. */
+    synchronized void adopt(Channel socket, InetSocketAddress player) {
+        count(socket);
+        countFrom(socket, player);
     }
 
     /** The address of an admitted socket's player, who may be behind a proxy. */
@@ -57,11 +62,28 @@ final class SocketLimiter {
     }
 
     synchronized int open() {
-        return open;
+        return open.size();
     }
 
-    private synchronized void release() {
-        open--;
+    synchronized List<Channel> sockets() {
+        return List.copyOf(open);
+    }
+
+    private void count(Channel socket) {
+        open.add(socket);
+        shared.add(1);
+        socket.closeFuture().addListener(closed -> release(socket));
+    }
+
+    private void countFrom(Channel socket, InetSocketAddress player) {
+        Address address = Address.of(player);
+        bySubscriber.merge(address.subscriber(), 1, Integer::sum);
+        socket.attr(PLAYER).set(player);
+        socket.closeFuture().addListener(closed -> release(address));
+    }
+
+    private synchronized void release(Channel socket) {
+        open.remove(socket);
         shared.add(-1);
     }
 

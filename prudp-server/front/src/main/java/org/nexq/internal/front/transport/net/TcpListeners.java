@@ -2,14 +2,13 @@ package org.nexq.internal.front.transport.net;
 
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.ServerChannel;
 import io.netty.channel.WriteBufferWaterMark;
+import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.ssl.SslContext;
@@ -29,7 +28,7 @@ final class TcpListeners {
     /** Far above what the send budget lets out, so only a peer that has stopped reading gets here. */
     private static final WriteBufferWaterMark UNREAD_BYTES = new WriteBufferWaterMark(1 << 19, 1 << 20);
 
-    private final IoTransport transport;
+    private final ListeningSockets listening;
     private final LimitsConfig limits;
     private final boolean proxied;
     private final SocketFaults faults;
@@ -38,13 +37,13 @@ final class TcpListeners {
     private final List<Channel> listeners = new ArrayList<>();
 
     TcpListeners(
-            IoTransport transport,
+            ListeningSockets listening,
             EventLoopGroup threads,
             LimitsConfig limits,
             SharedLimit sockets,
             boolean proxied,
             SocketFaults faults) {
-        this.transport = transport;
+        this.listening = listening;
         this.limits = limits;
         this.proxied = proxied;
         this.faults = faults;
@@ -53,12 +52,10 @@ final class TcpListeners {
     }
 
     /** Listens, and ends each admitted socket's pipeline with a handler of its own. */
-    void bind(InetSocketAddress address, @Nullable SslContext tls, Supplier<ChannelHandler> handlers)
+    Channel bind(InetSocketAddress address, @Nullable SslContext tls, Supplier<ChannelHandler> handlers)
             throws IOException {
-        ChannelFactory<ServerChannel> listener = () -> transport.newTcpServer(address);
-        ChannelFuture bound = new ServerBootstrap()
+        ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(threads)
-                .channelFactory(listener)
                 .childOption(ChannelOption.TCP_NODELAY, true)
                 .childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, UNREAD_BYTES)
                 .childHandler(new ChannelInitializer<>() {
@@ -66,13 +63,32 @@ final class TcpListeners {
                     protected void initChannel(Channel channel) {
                         accept(channel, tls, handlers);
                     }
-                })
-                .bind(address)
-                .awaitUninterruptibly();
-        if (!bound.isSuccess()) {
-            throw bound.cause() instanceof IOException e ? e : new IOException(bound.cause());
-        }
-        listeners.add(bound.channel());
+                });
+        Channel listener = listening.bindTcp(bootstrap, address);
+        listeners.add(listener);
+        return listener;
+    }
+
+    /** Takes in a socket of the previous front. Nothing is read from it or written to it before {@link #register}. */
+    Channel adopt(int descriptor, InetSocketAddress player) {
+        Channel socket = new EpollSocketChannel(descriptor);
+        socket.config().setWriteBufferWaterMark(UNREAD_BYTES);
+        limiter.adopt(socket, player);
+        return socket;
+    }
+
+    ChannelFuture register(Channel adopted) {
+        return threads.register(adopted);
+    }
+
+    List<Channel> sockets() {
+        return limiter.sockets();
+    }
+
+    /** Lets go of every socket, while the threads stand still. */
+    void abandon() {
+        listeners.forEach(Descriptors::close);
+        sockets().forEach(Descriptors::close);
     }
 
     int openSockets() {

@@ -144,8 +144,9 @@ final class EchoNetwork implements AutoCloseable, ConnectionListener {
 
     private void serve() {
         try (Network network = new Network(config)) {
-            listeners = network.listen(
-                    config.hosted().get(0), directory, new byte[32], this, this::onExchange, new FailureSample(""));
+            listeners = network.add(config.hosted().get(0), new byte[32], this, new FailureSample(""));
+            listeners.bind(directory, new byte[32], this::onExchange);
+            network.start();
             opened.complete(network);
             while (running) {
                 long nowNs = System.nanoTime();
