@@ -99,6 +99,10 @@ def contenders(options: argparse.Namespace) -> list[Contender]:
         echo = [str(python), str(Path(__file__).with_name("nintendoclients_echo.py")), "{port}"]
         if python.exists():
             everyone.append(Contender("NintendoClients", rows.FOR_NINTENDOCLIENTS, lambda at: started(echo, at), 1))
+            entry = f"--set=python.echo={{script: {echo[1]}, interpreter: {python}}}"
+            everyone.append(
+                Contender(OWN, rows.FOR_SCRIPT, lambda at: started([*nexq_command(at, plugin="health"), entry], at), 1)
+            )
         else:
             say("Skipping NintendoClients, as there is no .venv; scripts/test makes it.")
     if "floor" in options.built_in:

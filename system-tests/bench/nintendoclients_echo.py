@@ -33,4 +33,4 @@ async def serve(port: int) -> None:
 
 
 if __name__ == "__main__":
-    anyio.run(serve, int(sys.argv[1]))
+    anyio.run(serve, int(sys.argv[1]) if sys.argv[1:] else 60000)

@@ -169,6 +169,12 @@ def restart(server: Server, scale: Scale, clients: int = 10_000) -> Figures:
     }
 
 
+def script(server: Server, scale: Scale) -> Figures:
+    """The library's own transport does not hold many more connections."""
+    report = server.load("echo", "--connections=100", *scale.times(15, 5))
+    return {"Echo in Python, 100 connections: calls/s": report["calls_per_second"]}
+
+
 def logins(server: Server, scale: Scale) -> Figures:
     for name, pids in {"accounts": [*REGULARS, *NEWCOMERS], "regulars": REGULARS, "newcomers": NEWCOMERS}.items():
         write_accounts(server.directory / f"{name}.yaml", pids)
@@ -242,8 +248,12 @@ FOR_NEXQ: dict[str, Row] = FOR_ANY | {
 }
 # Its server has a database to itself.
 FOR_MATCHMAKING: dict[str, Row] = {"match": match}
-ALL = FOR_NEXQ | FOR_MATCHMAKING
+# Its server runs the script that the NintendoClients peer is.
+FOR_SCRIPT: dict[str, Row] = {"python": script}
+ALL = FOR_NEXQ | FOR_MATCHMAKING | FOR_SCRIPT
 IN_EVERY_ROUND = (FOR_ANY | FOR_MATCHMAKING).keys() - {"idle"}
 # It does not hold a thousand busy connections.
-FOR_NINTENDOCLIENTS: dict[str, Row] = {name: FOR_ANY[name] for name in ("footprint", "round-trip", "large")}
+FOR_NINTENDOCLIENTS: dict[str, Row] = {
+    name: FOR_ANY[name] for name in ("footprint", "round-trip", "large")
+} | FOR_SCRIPT
 FOR_FLOOR: dict[str, Row] = {name: FOR_ANY[name] for name in ("echo", "round-trip", "tail")}

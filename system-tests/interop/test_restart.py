@@ -135,7 +135,7 @@ async def test_players_on_every_transport_play_on_through_restarts(tmp_path, wat
 
         async def listed():
             rows = json.loads((await server.nexq("connections", "--json")).stdout)
-            return sorted((row["connection"], row["pid"]) for row in rows if row["pid"])
+            return sorted((row["connection"], row["pid"]) for row in rows["connections"] if row["pid"])
 
         before, fronts, over = await listed(), [await front_pid(server)], anyio.Event()
         async with anyio.create_task_group() as tasks:
@@ -165,11 +165,8 @@ async def test_players_on_every_transport_play_on_through_restarts(tmp_path, wat
         for one, other in pairs:
             assert (await Diagnostics(one.client).who_am_i()).connection_id == one.connection_id
             assert await one.sees(other)
-        await ada.refresh()
-        await ben.events.next()
         [friend] = (await ben.refresh()).friends
-        assert friend.presence.is_online
-        await ada.events.next()
+        assert (friend.nna_info.principal_info.pid, friend.presence.is_online) == (ada.pid, True)
     assert " ERROR " not in server.log()
 
 

@@ -63,6 +63,14 @@
       </includes>
       <fileMode>0644</fileMode>
     </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../rmc-workers/python</directory>
+      <outputDirectory>lib/python</outputDirectory>
+      <includes>
+        <include>*.py</include>
+      </includes>
+      <fileMode>0644</fileMode>
+    </fileSet>
   </fileSets>
 
   <files>

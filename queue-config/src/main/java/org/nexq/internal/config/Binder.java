@@ -81,6 +81,9 @@ final class Binder {
     private Object read(Value value, String path, Type type, @Nullable Setting setting) {
         if (type == PluginSettings.class) {
             return new PluginSettings(new Value.Mapping(value.place(), entries(value, path)), directory);
+        } else if (type == Program.class) {
+            return new Program(
+                    new Value.Text(value.place(), (String) readScalar(value, path, String.class, setting)), directory);
         } else if (type == Value.class) {
             return new Value.Mapping(value.place(), entries(value, path));
         } else if (type instanceof Class<?> plain) {

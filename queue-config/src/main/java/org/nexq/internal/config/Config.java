@@ -38,6 +38,7 @@ public record Config(
         FrontConfig front,
         WorkersConfig workers,
         @Setting("{}") Map<String, PoolConfig> pools,
+        @Setting("{}") Map<String, PythonConfig> python,
         QueueConfig queue,
         @Nullable Path accounts,
         DemoConfig demo,
@@ -63,7 +64,7 @@ public record Config(
         games.forEach((name, each) -> named.put(
                 name, each.with(within(limits, each.game()), each.methods().alsoDenying(methods.deny()))));
         games = Collections.unmodifiableMap(named);
-        pools = withDefaultPool(workers, pools, games.keySet());
+        pools = withDefaultPool(workers, withScripts(pools, python, games.keySet()), games.keySet());
         require(
                 cluster == null || store.isPostgres(),
                 "cluster",
@@ -172,6 +173,29 @@ public record Config(
 
     static boolean isName(String text) {
         return NAME.matcher(text).matches();
+    }
+
+    private static Map<String, PoolConfig> withScripts(
+            Map<String, PoolConfig> pools, Map<String, PythonConfig> scripts, Set<String> games) {
+        Map<String, PoolConfig> all = new LinkedHashMap<>(pools);
+        scripts.forEach((name, script) -> {
+            String key = "python." + name;
+            require(
+                    name.matches("[a-z][a-z0-9-]{0,39}"),
+                    key,
+                    "must be a name of up to 40 lower-case letters, digits and hyphens");
+            require(
+                    !name.equals(PoolConfig.DEFAULT) && all.put(name, script.pool(name)) == null,
+                    key,
+                    "has the name of a pool");
+            String game = script.game();
+            require(game != null || games.isEmpty(), key, "needs game, since the server has several");
+            require(
+                    game == null || games.contains(game),
+                    key + ".game",
+                    "names " + game + ", which is not in games" + Spelling.didYouMean(String.valueOf(game), games));
+        });
+        return all;
     }
 
     private static Map<String, PoolConfig> withDefaultPool(

@@ -46,8 +46,8 @@ public sealed interface ControlRequest {
      */
     record Revoke(String game, List<Long> removed, List<Long> changed) implements ControlRequest {}
 
-    /** Ends a generation's standby and drains the generations before it, in one step. */
-    record Promote(int generation) implements ControlRequest {}
+    /** Ends a generation's standby and drains the generations before it, in one step. The workers of the kept pools pass into it instead. */
+    record Promote(int generation, List<String> keptPools) implements ControlRequest {}
 
     /** Gets text that is equal for two fronts if one can take the other's connections over, and empty for one that never can. */
     record HandoverVersion() implements ControlRequest {}
@@ -57,7 +57,7 @@ public sealed interface ControlRequest {
      *
      * @param dropped the serving front's games whose connections cannot be kept
      */
-    record TakeOver(List<String> dropped) implements ControlRequest {}
+    record TakeOver(List<String> dropped, List<String> keptPools) implements ControlRequest {}
 
     /** From the new front to the serving one, which answers with its listening sockets in frames. */
     record PassListeners() implements ControlRequest {}

@@ -12,7 +12,18 @@ import org.nexq.api.Endpoint;
  * @param minorVersion the negotiated PRUDP minor version, which decides on structure headers
  */
 public record Peer(
-        long connection, int clientId, long pid, Endpoint endpoint, int minorVersion, InetSocketAddress address) {
+        long connection,
+        int clientId,
+        long pid,
+        Endpoint endpoint,
+        int minorVersion,
+        InetSocketAddress address,
+        int virtualPort) {
+    /** A peer whose virtual port is of no account, as on HPP. */
+    public Peer(
+            long connection, int clientId, long pid, Endpoint endpoint, int minorVersion, InetSocketAddress address) {
+        this(connection, clientId, pid, endpoint, minorVersion, address, 0);
+    }
 
     /** All guests share one pid, though they are strangers to each other. */
     public boolean isGuest() {

@@ -19,6 +19,10 @@ public sealed interface ToFront {
     @Tag(1)
     record Apply(@UpTo int game, List<Effect> effects) implements ToFront {}
 
+    /** Effects that do not wait for the end of the call in a slot, and that are charged to its caller. */
+    @Tag(6)
+    record ApplyFor(@UpTo int slot, @UpTo int game, List<Effect> effects) implements ToFront {}
+
     /**
      * The worker's own figures and its plugins', each counted since it started.
      *

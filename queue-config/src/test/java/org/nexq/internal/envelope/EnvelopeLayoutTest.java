@@ -18,7 +18,7 @@ import org.nexq.internal.status.Metric;
 class EnvelopeLayoutTest {
     private static final Peer PEER =
             new Peer(1, 2, 3, Endpoint.SECURE, 4, new InetSocketAddress(InetAddress.getLoopbackAddress(), 5));
-    private static final String PEER_BYTES = " 01 02 03 01 04 047f000001 05 ";
+    private static final String PEER_BYTES = " 01 02 03 01 04 047f000001 05 00 ";
     private static final DirectoryEntry ENTRY = new DirectoryEntry(PEER, List.of("u"), Map.of("k", new byte[] {9}));
     private static final String ENTRY_BYTES = PEER_BYTES + "01 0175 01 016b 0109 ";
     private static final CommitId COMMIT = new CommitId(7, -1, 8, 0);
@@ -32,7 +32,7 @@ class EnvelopeLayoutTest {
         is(
                 CallEnvelope.begin(out, 1, 300, 0, 0, 96, 2, PEER.encode(), null, false)
                         .bytes(new byte[] {9}),
-                "00 01 ac02 00 00 60 02 0b" + PEER_BYTES + "00 0109");
+                "00 01 ac02 00 00 60 02 0c" + PEER_BYTES + "00 0109");
         is(
                 CallEnvelope.begin(out, 1, 2, 0, 0, 3, 4, new byte[0], new CallEnvelope.TokenDue(), false),
                 "00 01 02 00 00 03 04 00 01");

@@ -130,7 +130,7 @@ final class InProcessFront {
         boolean hpp = endpoint == Endpoint.HPP;
         Peer peer = hpp
                 ? new Peer(0, 0, pid, endpoint, 0, address)
-                : router.newPeer(endpoint == Endpoint.AUTH ? 0 : pid, endpoint, minorVersion, address);
+                : router.newPeer(endpoint == Endpoint.AUTH ? 0 : pid, endpoint, minorVersion, address, 0);
         SessionState session = new SessionState(peer, 0, true, 0);
         TestConnection connection =
                 new TestConnection(this, session, hpp ? null : router.connect(session, false, nowNs));

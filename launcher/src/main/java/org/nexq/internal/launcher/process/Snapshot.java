@@ -12,16 +12,19 @@ import org.nexq.internal.config.Config;
 import org.nexq.internal.config.ConfigLoader;
 import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.config.PoolConfig;
+import org.nexq.internal.config.PythonConfig;
 import org.nexq.internal.control.AccountsCopy;
+import org.nexq.internal.control.ControlProtocol;
 import org.nexq.internal.loader.PluginJars;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.process.FileTrees;
 import org.nexq.internal.process.StateDirectory;
+import org.nexq.internal.python.ScriptImage;
 import org.nexq.internal.worker.LoadedPlugins;
 import org.nexq.internal.worker.Worker;
 
 /**
- * A private copy of the config, the accounts and the plugin jars. A process that starts from it gets what its
+ * A private copy of the config, the accounts, the plugin jars and the scripts. A process that starts from it gets what its
  * predecessor had, whatever the operator has done to the originals since.
  */
 public record Snapshot(Path directory, Config config) {
@@ -103,7 +106,8 @@ public record Snapshot(Path directory, Config config) {
                             standby,
                             Installation.stockPlugins(),
                             this::pluginsOf,
-                            accountsIn(directory)));
+                            accountsIn(directory),
+                            this::imageOf));
             onOpened.accept(worker);
             worker.run();
         } catch (Failure e) {
@@ -115,8 +119,19 @@ public record Snapshot(Path directory, Config config) {
     public LoadedPlugins inspectPlugins(Predicate<GameConfig> games) {
         return LoadedPlugins.inspect(
                 config,
-                new Worker.Options(PoolConfig.DEFAULT, 0, false, Installation.stockPlugins(), this::pluginsOf, null),
+                new Worker.Options(
+                        PoolConfig.DEFAULT,
+                        0,
+                        false,
+                        Installation.stockPlugins(),
+                        this::pluginsOf,
+                        null,
+                        this::imageOf),
                 games);
+    }
+
+    public ScriptImage imageOf(String name, PythonConfig script) {
+        return ScriptImage.read(imageFile(name));
     }
 
     /** Rewords a failure so that it names the operator's files, not their copies. */
@@ -140,6 +155,13 @@ public record Snapshot(Path directory, Config config) {
 
     private void copyAccountsAndPlugins() throws IOException {
         AccountsCopy.writeAll(accountsIn(directory), config);
+        for (Map.Entry<String, PythonConfig> script : config.python().entrySet()) {
+            Files.write(
+                    imageFile(script.getKey()),
+                    ControlProtocol.line(Worker.Options.inPlace(Installation.stockPlugins())
+                            .scripts()
+                            .apply(script.getKey(), script.getValue())));
+        }
         for (GameConfig game : config.hosted()) {
             if (Files.notExists(pluginsOf(game))) {
                 Files.createDirectory(pluginsOf(game));
@@ -148,6 +170,10 @@ public record Snapshot(Path directory, Config config) {
                 }
             }
         }
+    }
+
+    private Path imageFile(String name) {
+        return directory.resolve("python." + name + ".json");
     }
 
     /** The copy of a game's plugin directory. */

@@ -16,6 +16,7 @@ import org.nexq.internal.launcher.process.Signals;
 import org.nexq.internal.launcher.supervisor.ControlSocket;
 import org.nexq.internal.launcher.supervisor.Generation;
 import org.nexq.internal.log.Logging;
+import org.nexq.internal.process.Failure;
 import org.nexq.internal.process.StateDirectory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -66,6 +67,9 @@ public final class DevCommand extends NexqCommand {
                 .withDefaults("workers.call-timeout=1h", "workers.freeze-timeout=1h")
                 .with("pools={}");
         Config pooled = config.load();
+        if (!pooled.python().isEmpty()) {
+            throw Failure.usage("nexq dev runs no Python script; use nexq run, or add --set python={}.");
+        }
         for (GameConfig game : pooled.hosted()) {
             List<String> switchedOn = pooled.pooledPlugins(game)
                     .filter(name -> !game.plugins().contains(name)

@@ -105,7 +105,7 @@ final class DevServer {
             Thread.sleep(REGISTRATION_POLL_MS);
         }
 
-        server.askFront(new ControlRequest.Promote(generation.number()), Boolean.class);
+        server.askFront(new ControlRequest.Promote(generation.number(), List.of()), Boolean.class);
         ended.exceptionally(e -> {
             LOG.error("The worker has ended; the next reload starts another.", e.getCause());
             return null;

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.function.Supplier;
@@ -42,8 +43,8 @@ final class FrontClient {
         return ask(new ControlRequest.Status(false), FrontStatus.class);
     }
 
-    boolean promote(Generation generation) {
-        return ask(new ControlRequest.Promote(generation.number()), Boolean.class)
+    boolean promote(Generation generation, List<String> keptPools) {
+        return ask(new ControlRequest.Promote(generation.number(), keptPools), Boolean.class)
                 .isPresent();
     }
 

@@ -13,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.config.Config;
 import org.nexq.internal.config.PoolConfig;
+import org.nexq.internal.config.PythonConfig;
 import org.nexq.internal.control.ControlRequest;
 import org.nexq.internal.launcher.process.AccountChanges;
 import org.nexq.internal.launcher.process.ConfigSource;
@@ -150,6 +151,24 @@ public final class Generation {
         frontChangeIn(next).ifPresent(change -> {
             throw RestartKeys.refusal(change);
         });
+    }
+
+    /** Whether a pool is a script with state, and a successor has the same script for the same game and methods. */
+    boolean hasSameScriptAs(Generation next, String pool) {
+        PythonConfig script = config().python().get(pool);
+        return script != null
+                && !script.stateless()
+                && script.equals(next.config().python().get(pool))
+                && snapshot.imageOf(pool, script).equals(next.snapshot.imageOf(pool, script))
+                && inputsOf(script).equals(next.inputsOf(script));
+    }
+
+    private List<List<Object>> inputsOf(PythonConfig script) {
+        return config().hosted().stream()
+                .filter(script::serves)
+                .map(game -> List.<Object>of(
+                        game.game().toBuilder().maxListLength(1).maxDepth(1).build(), game.methods()))
+                .toList();
     }
 
     /** Its installation, as it was when this was first asked. */

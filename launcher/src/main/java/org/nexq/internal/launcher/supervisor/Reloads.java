@@ -137,14 +137,14 @@ final class Reloads {
         if (candidate == null && !asked.isEmpty()) {
             ControlRequest request = asked.keySet().iterator().next();
             candidateReply = Objects.requireNonNull(asked.remove(request));
-            begin(request);
+            begin(request, status.front().connections());
         }
         Generation next = candidate;
         if (next != null && standby != null) {
             advanceRestart(next, standby, status, nowNs);
         } else if (next != null && (promoting || canSwitchTo(next))) {
             promoting = true;
-            if (context.front().promote(next)) {
+            if (context.front().promote(next, keptPools(next))) {
                 succeed(next, () -> true);
             }
         }
@@ -204,7 +204,7 @@ final class Reloads {
         pools.forEach(pool -> pool.switchTo(generation));
     }
 
-    private void begin(ControlRequest request) {
+    private void begin(ControlRequest request, int connections) {
         Generation next = null;
         restarts = request instanceof ControlRequest.Restart;
         losses = "";
@@ -222,9 +222,12 @@ final class Reloads {
                     : Optional.of("the installation");
             restarts |= change.isPresent();
             if (restarts) {
-                standby = new StandbyFront(context, current, next);
+                standby = new StandbyFront(context, current, next, connections);
             }
             candidate = next;
+            for (SupervisedPool pool : pools) {
+                pool.consider(next);
+            }
             context.front()
                     .announce(
                             Topic.RELOAD,
@@ -257,7 +260,7 @@ final class Reloads {
             return;
         }
         if (plan.obstacle() == null) {
-            successor.takeOver(plan, nowNs);
+            successor.takeOver(plan, keptPools(next), nowNs);
         } else {
             coldRestart = new ColdRestart(next, candidateReply, newsOf(next));
             dismissCandidate(ChildProcess.DUMP_TIME);
@@ -270,6 +273,13 @@ final class Reloads {
                 pools.add(new SupervisedPool(name, context, generation));
             }
         }
+    }
+
+    private List<String> keptPools(Generation next) {
+        return pools.stream()
+                .filter(pool -> pool.isKeptFor(next))
+                .map(SupervisedPool::name)
+                .toList();
     }
 
     private boolean canSwitchTo(Generation next) {

@@ -21,6 +21,7 @@ public final class RestartKeys {
             "|",
             "(games\\.[^.]+\\.)?(accounts|demo\\..*|plugins|plugin-dir|settings\\..*|methods\\..*)",
             "titles\\..*",
+            "python\\.[^.]+\\.(script|interpreter|min|max)",
             "pools\\.[^.]+\\.(plugins|games|min|max)",
             "workers\\.(min|max|threads|start-timeout|heap|jvm-options)",
             "workers\\.(recycle-calls|recycle-memory|scale-up-delay|scale-down-after)"));

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
@@ -25,8 +26,9 @@ import org.nexq.model.Game;
  *
  * @param obstacle why no front can take over from the serving one, which must then stop first; otherwise null
  * @param dropped the serving games whose players cannot stay in any case, each with the reason
+ * @param atRisk those, and the games in which a script disconnects the players whom it knew
  */
-record RestartPlan(@Nullable String obstacle, Map<String, String> dropped) {
+record RestartPlan(@Nullable String obstacle, Map<String, String> dropped, Map<String, String> atRisk) {
     /** The versions are the two fronts' answers to {@code HandoverVersion}. */
     static RestartPlan between(Generation serving, String servingVersion, Generation next, String nextVersion) {
         Config before = serving.config();
@@ -58,19 +60,26 @@ record RestartPlan(@Nullable String obstacle, Map<String, String> dropped) {
             (successor.isEmpty() ? Optional.of("the game is removed") : whyDropped(game, successor.get()))
                     .ifPresent(reason -> dropped.put(game.name(), reason));
         }
-        return new RestartPlan(obstacles.isEmpty() ? null : obstacles.get(0), dropped);
+        Map<String, String> atRisk = new HashMap<>(dropped);
+        before.python().forEach((name, script) -> {
+            if (serving.hasSameScriptAs(next, name) && !serving.binaries().isSameAs(next.binaries())) {
+                atRisk.putIfAbsent(
+                        Objects.requireNonNullElse(script.game(), ""), "an upgrade loses the state of python." + name);
+            }
+        });
+        return new RestartPlan(obstacles.isEmpty() ? null : obstacles.get(0), dropped, atRisk);
     }
 
     /** Says how many players would be disconnected and why, if there are any. */
     Optional<String> losses(FrontStatus front) {
         List<FrontStatus.Game> games = front.games().stream()
-                .filter(game -> game.online() > 0 && (obstacle != null || dropped.containsKey(game.name())))
+                .filter(game -> game.online() > 0 && (obstacle != null || atRisk.containsKey(game.name())))
                 .toList();
         int players = games.stream().mapToInt(FrontStatus.Game::online).sum();
         String reason = obstacle != null
                 ? obstacle
                 : games.stream()
-                        .map(game -> (game.name().isEmpty() ? "" : game.name() + ": ") + dropped.get(game.name()))
+                        .map(game -> (game.name().isEmpty() ? "" : game.name() + ": ") + atRisk.get(game.name()))
                         .collect(Collectors.joining("; "));
         return players == 0
                 ? Optional.empty()

@@ -23,12 +23,12 @@ final class StandbyFront {
     private @Nullable RestartPlan plan;
     private @Nullable Long takeoverDueNs;
 
-    StandbyFront(SupervisorContext context, Generation serving, Generation generation) {
+    StandbyFront(SupervisorContext context, Generation serving, Generation generation, int connections) {
         this.context = context;
         this.serving = serving;
         this.generation = generation;
         client = new FrontClient(() -> context.state().standbySocket(generation.number()));
-        child = SupervisedFront.start(context, generation, generation.number());
+        child = SupervisedFront.start(context, generation, generation.number(), connections);
     }
 
     /** Empty until both fronts have said which handover they speak. */
@@ -51,10 +51,10 @@ final class StandbyFront {
         return client.status();
     }
 
-    void takeOver(RestartPlan agreed, long nowNs) {
+    void takeOver(RestartPlan agreed, List<String> keptPools, long nowNs) {
         takeoverDueNs = nowNs
                 + serving.config().workers().callTimeout().plus(TAKEOVER_TIME).toNanos();
-        client.tell(new ControlRequest.TakeOver(List.copyOf(agreed.dropped().keySet())));
+        client.tell(new ControlRequest.TakeOver(List.copyOf(agreed.dropped().keySet()), keptPools));
         client.disconnect();
     }
 

@@ -18,6 +18,9 @@ import org.slf4j.event.Level;
 
 /** Keeps one front running, from the snapshot of the serving generation. */
 final class SupervisedFront {
+    private static final long FIRST_HEAP_KIB = 24 << 10;
+    private static final long HEAP_KIB_PER_CONNECTION = 3;
+
     private final SupervisorContext context;
     private final Supplier<Generation> serving;
     private final Backoff backoff = new Backoff();
@@ -109,19 +112,26 @@ final class SupervisedFront {
 
     void startIfMissing(long nowNs) {
         if (child == null && backoff.mayStart(nowNs)) {
-            child = start(context, serving.get(), 0);
+            child = start(context, serving.get(), 0, 0);
             answeredNs = nowNs;
             missedPolls = 0;
         }
     }
 
-    static ChildProcess start(SupervisorContext context, Generation generation, int standbyFor) {
+    /** The heap starts with room for the connections that it will load, since to grow step by step takes a full collection each time. */
+    static ChildProcess start(SupervisorContext context, Generation generation, int standbyFor, int connections) {
         FrontConfig jvm = generation.config().front();
+        List<String> options = new ArrayList<>(jvm.jvmOptions());
+        if (connections > 0) {
+            options.add(
+                    0,
+                    "-Xms" + Math.min(jvm.heap() >> 10, FIRST_HEAP_KIB + HEAP_KIB_PER_CONNECTION * connections) + "k");
+        }
         return ChildProcess.start(
                 generation,
                 Supervised.frontArguments(context.state(), generation.snapshot(), standbyFor),
                 jvm.heap(),
-                jvm.jvmOptions(),
+                options,
                 context.wake());
     }
 

@@ -31,6 +31,9 @@ final class SupervisedPool {
     private int size;
     private boolean fixed;
 
+    /** The candidate whose reload leaves its worker running, if any. */
+    private @Nullable Generation keptFor;
+
     /** The serving config lacks it, so it goes once its workers have. */
     private boolean dissolved;
 
@@ -67,6 +70,11 @@ final class SupervisedPool {
         if (dissolved) {
             return;
         }
+        if (isKeptFor(generation)) {
+            staying(current).stream()
+                    .filter(SupervisedWorker::isReady)
+                    .forEach(worker -> worker.generation = generation);
+        }
         current = generation;
         backoff = new Backoff();
         autoscaler = autoscalerFor(generation, name);
@@ -78,6 +86,17 @@ final class SupervisedPool {
     /** Dissolves it unless this generation has it. */
     void keepTo(Generation generation) {
         dissolved |= !isIn(generation);
+    }
+
+    /** Spares a script's state in memory, unless the script or NexQ has changed. */
+    void consider(Generation candidate) {
+        keptFor = current.binaries().isSameAs(candidate.binaries()) && current.hasSameScriptAs(candidate, name)
+                ? candidate
+                : null;
+    }
+
+    boolean isKeptFor(Generation candidate) {
+        return keptFor == candidate;
     }
 
     boolean isDissolved() {
@@ -162,7 +181,7 @@ final class SupervisedPool {
             return;
         }
         converge(current, size, backoff.mayStart(nowNs), current == candidate, nowNs);
-        if (candidate != null && isIn(candidate)) {
+        if (candidate != null && isIn(candidate) && !isKeptFor(candidate)) {
             // A pool that is scaled to 0 tries the new plugins on one worker, or they would fail only when it grows.
             converge(candidate, hasBooted(candidate) ? size : Math.max(1, size), true, true, nowNs);
         }
@@ -183,7 +202,7 @@ final class SupervisedPool {
      * Whether a candidate can take over. A worker that only tried its plugins must have gone, or it would get calls.
      */
     boolean canSwitchTo(Generation candidate) {
-        if (dissolved || !isIn(candidate)) {
+        if (dissolved || !isIn(candidate) || isKeptFor(candidate)) {
             return true;
         }
         return size > 0

@@ -16,7 +16,7 @@ final class SupervisedWorker {
     private static final Duration TIME_TO_LEAVE = Duration.ofSeconds(20);
 
     final ChildProcess child;
-    final Generation generation;
+    Generation generation;
     private FrontStatus.@Nullable Worker status;
     private boolean recycling;
     private boolean failed;

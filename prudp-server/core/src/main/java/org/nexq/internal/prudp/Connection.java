@@ -139,6 +139,11 @@ public final class Connection {
         return session.route.address.toSocketAddress();
     }
 
+    /** The peer's virtual port. */
+    public int virtualPort() {
+        return Packet.port(session.route.remotePort);
+    }
+
     public Link link() {
         return session.route.link;
     }

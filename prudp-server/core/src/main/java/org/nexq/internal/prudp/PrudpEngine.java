@@ -46,6 +46,9 @@ public abstract sealed class PrudpEngine permits PrudpServer, PrudpClient {
     /** A time that the owner has passed in, so it is never later than the present. */
     long pastNs;
 
+    /** How far its own clock is behind its owner's. */
+    private long skippedNs;
+
     private final TimerWheel timers = new TimerWheel();
     private final ArrayDeque<Connection> dirty = new ArrayDeque<>();
     private final ArrayDeque<Verdict> verdicts = new ArrayDeque<>();
@@ -79,7 +82,8 @@ public abstract sealed class PrudpEngine permits PrudpServer, PrudpClient {
      * Takes a datagram, or the next bytes of a WebSocket, and leaves them unchanged. Returns false if they are junk,
      * which a WebSocket cannot recover from: close it.
      */
-    public final boolean receive(Link link, Address from, byte[] bytes, int offset, int length, long nowNs) {
+    public final boolean receive(Link link, Address from, byte[] bytes, int offset, int length, long ownerNs) {
+        long nowNs = ownerNs - skippedNs;
         pastNs = nowNs;
         counters.bytesIn += length;
         if (!framing.isLite()) {
@@ -102,7 +106,8 @@ public abstract sealed class PrudpEngine permits PrudpServer, PrudpClient {
     }
 
     /** Wakes the connections whose timers are due. They act in the next flush. */
-    public final void tick(long nowNs) {
+    public final void tick(long ownerNs) {
+        long nowNs = ownerNs - skippedNs;
         streams.closeOverdue(nowNs);
         for (TimerWheel.Timer due = timers.poll(nowNs); due != null; due = timers.poll(nowNs)) {
             markDirty(due.owner);
@@ -110,7 +115,8 @@ public abstract sealed class PrudpEngine permits PrudpServer, PrudpClient {
     }
 
     /** Sends what has been queued or has fallen due, and reports verdicts and closes. */
-    public final void flush(long nowNs) {
+    public final void flush(long ownerNs) {
+        long nowNs = ownerNs - skippedNs;
         pastNs = nowNs;
         reportVerdicts();
         for (Connection connection = dirty.poll(); connection != null; connection = dirty.poll()) {
@@ -122,7 +128,14 @@ public abstract sealed class PrudpEngine permits PrudpServer, PrudpClient {
 
     /** When to tick and flush again: a time that has passed if there is work now, {@link Long#MAX_VALUE} if never. */
     public final long nextDeadlineNs() {
-        return dirty.isEmpty() && verdicts.isEmpty() ? Math.min(timers.nextDeadlineNs(), streams.dueNs()) : pastNs;
+        long dueNs =
+                dirty.isEmpty() && verdicts.isEmpty() ? Math.min(timers.nextDeadlineNs(), streams.dueNs()) : pastNs;
+        return dueNs == TimerWheel.NEVER ? dueNs : dueNs + skippedNs;
+    }
+
+    /** Moves every deadline by a time in which the owner did not serve. Otherwise all that fell due would be sent at once. */
+    public final void skip(long pauseNs) {
+        skippedNs += pauseNs;
     }
 
     /** The connections whose close has not been reported. */
@@ -236,7 +249,7 @@ public abstract sealed class PrudpEngine permits PrudpServer, PrudpClient {
         Map<Connection, Integer> numbers = new IdentityHashMap<>(connections.size());
         connections.forEach(connection -> numbers.put(connection, numbers.size()));
         ToIntFunction<Connection> numberOf = connection -> Objects.requireNonNull(numbers.get(connection));
-        out.u64(pastNs);
+        out.u64(pastNs).u64(skippedNs);
         timers.save(out, numberOf);
         streams.save(out, links);
         // One that has been replaced may still be queued, with nothing left to do.
@@ -251,6 +264,7 @@ public abstract sealed class PrudpEngine permits PrudpServer, PrudpClient {
 
     final void loadPending(NexReader in, List<Connection> connections, IntFunction<Link> links) {
         pastNs = in.u64();
+        skippedNs = in.u64();
         timers.load(in, connections);
         streams.load(in, links);
         for (int left = in.s32(); left > 0; left--) {

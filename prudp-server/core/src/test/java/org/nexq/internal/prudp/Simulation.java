@@ -29,7 +29,7 @@ final class Simulation {
     private final VirtualNetwork network;
     private final Talker.Listener listener;
     private PrudpServer server;
-private int largest = 10_000;
+    private int largest = 10_000;
     private final PrudpClient client;
     /** Each client's end, then the server's end of the same connection. */
     private final List<Talker> talkers = new ArrayList<>();
@@ -61,12 +61,12 @@ private int largest = 10_000;
     }
 
     /** Keeps messages to a few fragments, since a handover at every step copies all that is queued each time. */
-Simulation withShortMessages() {
-largest = 3 * game.dialect().fragmentSize().orElse(1300);
-return this;
-}
+    Simulation withShortMessages() {
+        largest = 3 * game.dialect().fragmentSize().orElse(1300);
+        return this;
+    }
 
-/** Has a new server take the place of the last after every step. */
+    /** Has a new server take the place of the last after every step. */
     Simulation handingOver() {
         network.afterStep = this::handOver;
         return this;

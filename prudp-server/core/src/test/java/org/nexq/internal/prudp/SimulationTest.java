@@ -35,11 +35,11 @@ class SimulationTest {
             assertThat(new Simulation(seed).withShortMessages().handingOver().run())
                     .as("scripts/simulate 1 %d", seed)
                     .isEqualTo(new Simulation(seed).withShortMessages().run());
-}
-}
+        }
+    }
 
-@Test
-void seedReplaysTheSameRun() {
+    @Test
+    void seedReplaysTheSameRun() {
         for (long seed = 0; seed < 20; seed++) {
             assertThat(new Simulation(seed).run()).isEqualTo(new Simulation(seed).run());
         }

@@ -59,14 +59,14 @@ final class Talker {
     int trackedAcknowledged;
 
     private final Random random;
-private final int largest;
+    private final int largest;
     private final Map<Integer, ArrayDeque<byte[]>> undeliveredBySubstream = new HashMap<>();
     private final List<byte[]> sent = new ArrayList<>();
     private final Set<Integer> heard = new HashSet<>();
     private final Set<Integer> awaitingVerdict = new HashSet<>();
 
     Talker(Random random, int largest) {
-this.largest = largest;
+        this.largest = largest;
         this.random = random;
     }
 

@@ -240,7 +240,7 @@ public final class Front {
         takeover.run(takeOver.dropped(), this::bind);
         network.start();
         clusterEvents.handleAll();
-        router.workers().promote(generation, System.nanoTime());
+        router.workers().promote(generation, takeOver.keptPools(), System.nanoTime());
         router.resume(System.nanoTime());
         turn(System.nanoTime());
         takeover.report();

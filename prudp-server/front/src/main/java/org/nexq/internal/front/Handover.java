@@ -132,7 +132,13 @@ final class Handover {
             if (releases.size() < 2) {
                 return Outcome.WAITING;
             }
-            transfer(HandoverSocket.of(channel), startNs);
+            try {
+                transfer(HandoverSocket.of(channel), startNs);
+            } catch (RuntimeException e) {
+                long pauseNs = System.nanoTime() - startNs;
+                front.network().servers().forEach(server -> server.skip(pauseNs));
+                throw e;
+            }
             releases.clear();
             return Outcome.DONE;
         } finally {

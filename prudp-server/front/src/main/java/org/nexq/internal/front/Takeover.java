@@ -155,6 +155,8 @@ final class Takeover {
     }
 
     private void resume() throws IOException {
+        long pauseNs = System.nanoTime() - pausedNs;
+        front.network().servers().forEach(server -> server.skip(pauseNs));
         for (int i = 0; i < workers.size(); i++) {
             front.control().adopt(workerSockets.get(i), workers.get(i));
         }

@@ -103,12 +103,12 @@ public final class GameRouter {
         return calls.mayConnect(pid, nowNs);
     }
 
-    public Peer newPeer(long pid, Endpoint endpoint, int minorVersion, InetSocketAddress address) {
+    public Peer newPeer(long pid, Endpoint endpoint, int minorVersion, InetSocketAddress address, int virtualPort) {
         int clientId;
         do {
             clientId = random.nextInt() >>> 1;
         } while (clientId == 0 || directory.byClientId(clientId) != null);
-        return new Peer(cluster.nextConnectionId(), clientId, pid, endpoint, minorVersion, address);
+        return new Peer(cluster.nextConnectionId(), clientId, pid, endpoint, minorVersion, address, virtualPort);
     }
 
     /** Adds a connection of this node, and returns the queue for its calls. */

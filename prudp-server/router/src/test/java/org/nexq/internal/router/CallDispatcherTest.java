@@ -308,7 +308,7 @@ class CallDispatcherTest {
         rig.pass(Duration.ofMinutes(59));
         ScriptedWorker first = rig.join("default", 2, true, 8, PROTOCOL);
         ScriptedWorker second = rig.join("default", 2, true, 8, PROTOCOL);
-        rig.router.workers().promote(2, Duration.ofMinutes(59).toNanos());
+        rig.router.workers().promote(2, List.of(), Duration.ofMinutes(59).toNanos());
         rig.pass(ofSeconds(65));
 
         assertThat(old.events()).isEmpty();
@@ -319,7 +319,7 @@ class CallDispatcherTest {
     void aWorkerThatJoinsAfterItsGenerationWasReplacedLeavesTheRoutesAlone() throws IOException {
         start();
         ScriptedWorker current = rig.join("default", 2, true, 8, 112);
-        rig.router.workers().promote(2, 0);
+        rig.router.workers().promote(2, List.of(), 0);
         ScriptedWorker late = rig.join("default", 1, false, 8, PROTOCOL);
 
         int call = rig.call(rig.anonymous(), 112, BLOCKING, 0);
@@ -351,7 +351,7 @@ class CallDispatcherTest {
         ScriptedWorker old = rig.join("one", 1, false, 8, 112);
         int running = rig.call(rig.anonymous(), 112, BLOCKING, 0);
         ScriptedWorker next = rig.join("one", 2, true, 8, 112);
-        rig.router.workers().promote(2, 0);
+        rig.router.workers().promote(2, List.of(), 0);
         int later = rig.call(rig.anonymous(), 112, BLOCKING, 0);
         old.succeed(running);
         rig.pass(ofMillis(50));

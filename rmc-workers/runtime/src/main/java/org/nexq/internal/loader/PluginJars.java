@@ -48,10 +48,11 @@ public final class PluginJars implements AutoCloseable {
      *
      * @throws Failure naming the jar or the name at fault
      */
-    public static PluginJars open(Config config, GameConfig game, StockJars stock, Path pluginDir) {
+    public static PluginJars open(
+            Config config, GameConfig game, StockJars stock, Path pluginDir, List<Plugin> scripts) {
         PluginJars jars = new PluginJars(stock, jarsIn(pluginDir));
         try {
-            jars.load(config, game);
+            jars.load(config, game, scripts);
             return jars;
         } catch (RuntimeException e) {
             jars.close();
@@ -69,11 +70,17 @@ public final class PluginJars implements AutoCloseable {
         loaderByJar.values().forEach(PluginClassLoader::close);
     }
 
-    private void load(Config config, GameConfig game) {
+    private void load(Config config, GameConfig game, List<Plugin> scripts) {
         addLoaders();
         List<Plugin> own = ownPlugins();
         Set<String> known = new LinkedHashSet<>(stock.loaders.keySet());
         own.forEach(plugin -> known.add(plugin.name()));
+        for (Plugin script : scripts) {
+            if (!known.add(script.name())) {
+                throw Failure.usage("python." + script.name() + " has the name of a plugin; give it another.");
+            }
+            own.add(script);
+        }
         game.plugins().forEach(name -> requireKnown("plugins", name, known));
         game.settings().requireOnly(known);
         config.pools().forEach((pool, members) -> {

@@ -164,6 +164,11 @@ final class LaneFrontLink {
         }
 
         @Override
+        public void applyFor(int slot, List<Effect> effects) throws InterruptedException {
+            deliver(new ToFront.ApplyFor(slot, game, effects));
+        }
+
+        @Override
         public long workerId() {
             return workerId;
         }

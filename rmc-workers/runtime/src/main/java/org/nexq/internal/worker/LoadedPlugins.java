@@ -12,6 +12,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.Account;
 import org.nexq.api.Accounts;
+import org.nexq.api.Plugin;
 import org.nexq.internal.config.ClusterConfig;
 import org.nexq.internal.config.Config;
 import org.nexq.internal.config.GameConfig;
@@ -24,6 +25,7 @@ import org.nexq.internal.loader.StockJars;
 import org.nexq.internal.log.Logging;
 import org.nexq.internal.moderation.ServerTables;
 import org.nexq.internal.process.StateDirectory;
+import org.nexq.internal.python.ScriptPlugin;
 import org.nexq.internal.store.Store;
 
 /**
@@ -154,8 +156,16 @@ public final class LoadedPlugins implements AutoCloseable {
         if (!loads && !game.plugins().contains(FRIENDS)) {
             return new PluginHost(List.of(), environment, plugin -> false);
         }
+        List<Plugin> scripts = config.python().entrySet().stream()
+                .filter(script -> script.getValue().serves(game))
+                .<Plugin>map(script -> new ScriptPlugin(
+                        script.getKey(),
+                        script.getValue(),
+                        options.scripts().apply(script.getKey(), script.getValue()),
+                        Worker.Options.scriptLauncher(options.stockDir())))
+                .toList();
         PluginJars jars =
-                PluginJars.open(config, game, stock, options.pluginDir().apply(game));
+                PluginJars.open(config, game, stock, options.pluginDir().apply(game), scripts);
         opened.add(jars);
         PluginHost host = new PluginHost(
                 jars.plugins(),

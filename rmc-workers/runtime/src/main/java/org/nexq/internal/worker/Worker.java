@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ import org.nexq.internal.config.ClusterConfig;
 import org.nexq.internal.config.Config;
 import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.config.PoolConfig;
+import org.nexq.internal.config.PythonConfig;
 import org.nexq.internal.control.ControlClient;
 import org.nexq.internal.control.ControlRequest;
 import org.nexq.internal.control.RefusedException;
@@ -32,6 +34,7 @@ import org.nexq.internal.log.Logging;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.process.StateDirectory;
 import org.nexq.internal.process.Threads;
+import org.nexq.internal.python.ScriptImage;
 import org.nexq.internal.status.Metric;
 import org.nexq.internal.store.Owner;
 import org.nexq.internal.store.Store;
@@ -55,6 +58,7 @@ public final class Worker {
      * @param generation 0 beside a front that has no supervisor
      * @param standby whether it waits for its generation to be promoted
      * @param accountsDir the snapshot's accounts, or null where the plugins are only inspected
+     * @param scripts gives the image of each entry of {@code python}
      */
     public record Options(
             String pool,
@@ -62,10 +66,23 @@ public final class Worker {
             boolean standby,
             Path stockDir,
             Function<GameConfig, Path> pluginDir,
-            @Nullable Path accountsDir) {
+            @Nullable Path accountsDir,
+            BiFunction<String, PythonConfig, ScriptImage> scripts) {
         /** For the files where the config names them, with no snapshot. */
         public static Options inPlace(Path stockDir) {
-            return new Options(PoolConfig.DEFAULT, 0, false, stockDir, GameConfig::pluginDir, null);
+            return new Options(
+                    PoolConfig.DEFAULT,
+                    0,
+                    false,
+                    stockDir,
+                    GameConfig::pluginDir,
+                    null,
+                    (name, script) -> ScriptImage.take(name, script, scriptLauncher(stockDir)));
+        }
+
+        /** The Python program that runs users' scripts. */
+        public static Path scriptLauncher(Path stockDir) {
+            return stockDir.resolveSibling("lib/python/launch.py");
         }
     }
 

@@ -63,7 +63,7 @@ public record OperatorCommands(
                 revoke.changed().forEach(pid -> game.clients().revoke(pid, false));
             });
         } else if (request instanceof ControlRequest.Promote promote) {
-            router.workers().promote(promote.generation(), System.nanoTime());
+            router.workers().promote(promote.generation(), promote.keptPools(), System.nanoTime());
         } else if (request instanceof ControlRequest.RetainLanes) {
             lanes.retainLeftovers();
         } else if (request instanceof ControlRequest.LogLevel level) {

@@ -98,7 +98,8 @@ public final class RequestReader implements ConnectionListener {
                     connection.pid(),
                     ticket != null ? Endpoint.SECURE : Endpoint.AUTH,
                     connection.minorVersion(),
-                    connection.address());
+                    connection.address(),
+                    connection.virtualPort());
             SessionState session = new SessionState(peer, System.currentTimeMillis(), true, connection.ticketUse());
             CallQueue queue = router.connect(session, ticket != null && ticket.tokenDue(), nowNs);
             clients.add(new PrudpRequester(session, connection, queue, writer, failures));

@@ -32,7 +32,7 @@ class FrameLayoutTest {
         Peer peer = new Peer(1, 2, 3, Endpoint.SECURE, 4, new InetSocketAddress(InetAddress.getLoopbackAddress(), 5));
         is(
                 new Notice.Present(new DirectoryEntry(peer, List.of(), Map.of()), 6, 7),
-                "00 01 02 03 01 04 047f000001 05 00 00 06 07");
+                "00 01 02 03 01 04 047f000001 05 00 00 00 06 07");
         is(new Notice.Gone(1), "01 01");
         is(new Notice.Apply(new Effect.Disconnect(1, false)), "02 03 01 00");
         is(new Notice.Revoked(1, Instant.EPOCH.plusNanos(2), true), "03 01 02 01");

@@ -210,7 +210,8 @@ public final class TaskCompleter {
         recovery.releaseSlot.run();
     }
 
-    private void send(WorkerTask task, List<Effect> outbox, long nowNs) {
+    /** Applies the effects of a task that follow its reply, and charges its account for the pushes. */
+    public void send(WorkerTask task, List<Effect> outbox, long nowNs) {
         AccountShare share = task.share;
         if (share != null && !outbox.isEmpty()) {
             OptionalLong packets = pushCost.of(outbox, share.key.pid());

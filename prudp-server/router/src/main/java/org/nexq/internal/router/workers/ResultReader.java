@@ -14,6 +14,7 @@ import org.nexq.internal.envelope.ResultEnvelope;
 import org.nexq.internal.envelope.ToFront;
 import org.nexq.internal.envelope.ToWorker;
 import org.nexq.internal.lane.MessageHandler;
+import org.nexq.internal.router.calls.CallTask;
 import org.nexq.internal.router.calls.TaskCompleter;
 import org.nexq.internal.router.calls.TokenBuckets;
 import org.nexq.internal.router.calls.WorkerTask;
@@ -91,6 +92,13 @@ final class ResultReader {
         } else if (message instanceof ToFront.Apply apply) {
             int game = worker.frontNumber(apply.game());
             if (game >= 0) {
+                worker.completerOf(game).apply(apply.effects());
+            }
+        } else if (message instanceof ToFront.ApplyFor apply) {
+            int game = worker.frontNumber(apply.game());
+            if (worker.taskIn(apply.slot()) instanceof CallTask call && call.game() == game) {
+                worker.completerOf(game).send(call, apply.effects(), nowNs);
+            } else if (game >= 0) {
                 worker.completerOf(game).apply(apply.effects());
             }
         } else if (message instanceof ToFront.EndCommit end && worker.ownCommits.remove(end.id())) {

@@ -50,6 +50,9 @@ public final class WorkerHandle implements PoolMember {
     /** The commits that its plugins' own threads have begun and not ended. */
     final Set<CommitId> ownCommits = new HashSet<>();
 
+    /** At first the one that it registered with. */
+    int generation;
+
     WorkerState state = WorkerState.STARTING;
     boolean toldToExit;
     boolean awaitsPromotion;
@@ -113,6 +116,7 @@ public final class WorkerHandle implements PoolMember {
         this.lane = lane;
         this.process = process;
         this.id = id;
+        generation = registration.generation();
         slots = new WorkerTask[registration.slots()];
         freeSlots = new int[slots.length];
         Arrays.setAll(freeSlots, slot -> slot);
@@ -321,7 +325,7 @@ public final class WorkerHandle implements PoolMember {
                 registration.pid(),
                 pool.name,
                 state,
-                registration.generation(),
+                generation,
                 registration.threads(),
                 inFlight,
                 busyThreads,
@@ -338,7 +342,11 @@ public final class WorkerHandle implements PoolMember {
 
     /** Writes all but its registration and id. It must not be lost, nor have a commit in doubt. */
     void save(EnvelopeWriter saved, ToIntFunction<WorkerTask> numbers) {
-        saved.text(state.name()).flag(toldToExit).flag(awaitsPromotion).flag(hasBeenActive);
+        saved.integer(generation)
+                .text(state.name())
+                .flag(toldToExit)
+                .flag(awaitsPromotion)
+                .flag(hasBeenActive);
         saved.number(hungSinceNs).number(killAtNs).number(lastSequence).value(stats);
         IntStream.of(frontNumbers).forEach(saved::integer);
         saved.integer(inFlight);
@@ -352,6 +360,7 @@ public final class WorkerHandle implements PoolMember {
     }
 
     void load(EnvelopeReader in, IntUnaryOperator successors, Map<Integer, List<WorkerTask>> tasks) {
+        generation = in.integer();
         state = WorkerState.valueOf(in.text());
         toldToExit = in.flag();
         awaitsPromotion = in.flag();

@@ -125,12 +125,24 @@ public final class WorkerRegistry {
     }
 
     /** Ends a generation's standby, and drains those before it. Workers of a front without a supervisor have none. */
-    public void promote(int generation, long nowNs) {
+    public void promote(int generation, List<String> keptPools, long nowNs) {
         promotedGeneration = Math.max(promotedGeneration, generation);
         for (WorkerHandle worker : all) {
-            int own = worker.registration.generation();
+            int own = worker.generation;
             if (own == generation) {
                 worker.awaitsPromotion = false;
+            } else if (own > 0 && worker.active() && keptPools.contains(worker.registration.pool())) {
+                worker.generation = generation;
+                // No new worker of its pool will say that it serves nothing of the games that have been added.
+                IntStream.range(0, games.size())
+                        .filter(game -> !worker.hasGame(game))
+                        .forEach(game -> games.get(game)
+                                .calls()
+                                .adopt(
+                                        worker.pool,
+                                        Registration.Routes.none(
+                                                games.get(game).config().name()),
+                                        nowNs));
             } else if (own > 0 && own < generation) {
                 worker.drain();
             }

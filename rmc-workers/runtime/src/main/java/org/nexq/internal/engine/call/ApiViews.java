@@ -23,6 +23,11 @@ public final class ApiViews {
         return new CallerView(peer);
     }
 
+    /** Takes a caller that this class has made. */
+    public static Peer peerOf(Caller caller) {
+        return ((CallerView) caller).peer;
+    }
+
     static Session session(DirectoryEntry entry, AttributeCodec attributes) {
         return new SessionView(entry, attributes);
     }

@@ -9,14 +9,14 @@ import org.nexq.model.Game;
 /**
  * The form of attribute values in the directory. It has structure headers, so that a reloaded plugin's record may grow.
  */
-final class AttributeCodec {
+public final class AttributeCodec {
     private final Encoding encoding;
 
     AttributeCodec(Game game) {
         encoding = game.encoding().withStructureHeaders(true);
     }
 
-    <T> byte[] encode(Attribute<T> attribute, T value) {
+    public <T> byte[] encode(Attribute<T> attribute, T value) {
         return Codec.of(attribute.type()).encode(value, encoding);
     }
 

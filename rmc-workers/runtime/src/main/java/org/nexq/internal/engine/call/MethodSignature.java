@@ -57,6 +57,31 @@ public record MethodSignature(
         return key(protocol, method);
     }
 
+    /** The same Java method as another RMC method. */
+    public MethodSignature as(
+            int protocolId,
+            int methodId,
+            String protocolText,
+            String methodText,
+            Set<Endpoint> on,
+            boolean unanswered) {
+        return new MethodSignature(
+                protocolId,
+                methodId,
+                protocolText,
+                methodText,
+                on,
+                unanswered,
+                nonBlocking,
+                holdsPushes,
+                restartable,
+                partitioned,
+                source,
+                supplied,
+                parameters,
+                result);
+    }
+
     /** Such as {@code Greeter.Greet}. */
     public String name() {
         return protocolName + "." + methodName;

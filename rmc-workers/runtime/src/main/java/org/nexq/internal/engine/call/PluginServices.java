@@ -4,6 +4,7 @@ import java.lang.reflect.UndeclaredThrowableException;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +80,16 @@ public final class PluginServices {
 
     TicketIssuer tickets() {
         return tickets;
+    }
+
+    /** See {@link TicketIssuer#sealForServer}. */
+    public byte[] sealTicket(long pid, byte[] sessionKey) {
+        return tickets.sealForServer(pid, sessionKey);
+    }
+
+    /** The slot of the call that this thread runs. */
+    public int slot() {
+        return Objects.requireNonNull(HandlerScope.current()).slot();
     }
 
     public Committer committer() {

@@ -18,6 +18,7 @@ import org.nexq.internal.envelope.QueryAnswer;
 import org.nexq.internal.kerberos.ClientTicket;
 import org.nexq.internal.kerberos.KeyDeriver;
 import org.nexq.internal.kerberos.Keys;
+import org.nexq.internal.kerberos.ServerTicket;
 import org.nexq.internal.process.Threads;
 import org.nexq.model.Dialect;
 import org.nexq.model.Game;
@@ -86,6 +87,13 @@ final class TicketIssuer implements Tickets {
             throw new IllegalArgumentException("A source key must not be empty.");
         }
         return issue(pid, () -> sourceKey, false);
+    }
+
+    /** The part of a ticket that the secure server reads, for a login that makes the rest itself. */
+    byte[] sealForServer(long pid, byte[] sessionKey) {
+        Instant now = services.environment().clock().instant();
+        services.admit(pid, null);
+        return new ServerTicket(now, pid, sessionKey, false).seal(game, serverKey());
     }
 
     /** Dates the ticket before all that it waits for, so that a ban or a change of password meanwhile revokes it. */

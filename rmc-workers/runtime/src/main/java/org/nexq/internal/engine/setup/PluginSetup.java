@@ -26,6 +26,7 @@ import org.nexq.api.store.FileStore;
 import org.nexq.api.store.Migration;
 import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.engine.call.FrontRateLimit;
+import org.nexq.internal.engine.call.Handler;
 import org.nexq.internal.engine.call.MethodSignature;
 import org.nexq.internal.engine.call.PluginContext;
 import org.nexq.internal.engine.call.PluginServices;
@@ -36,7 +37,7 @@ import org.nexq.internal.files.GameFiles;
 import org.nexq.model.Codec;
 
 /** The {@link Setup} of one plugin. */
-final class PluginSetup extends PluginHandlers implements Setup {
+final class PluginSetup extends PluginHandlers implements ScriptSetup {
     private final PluginServices services;
     private final GameConfig config;
     private final Context context;
@@ -59,6 +60,17 @@ final class PluginSetup extends PluginHandlers implements Setup {
             // Refuses keys that would otherwise have no effect.
             setup.settings(new NoSettings());
         }
+    }
+
+    @Override
+    public void serve(Object service, MethodSignature method) {
+        method.source().setAccessible(true);
+        declare().served.add(new Handler(declare().name, service, method, null, null));
+    }
+
+    @Override
+    public PluginServices services() {
+        return services;
     }
 
     @Override
