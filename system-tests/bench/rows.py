@@ -170,9 +170,9 @@ def restart(server: Server, scale: Scale, clients: int = 10_000) -> Figures:
 
 
 def script(server: Server, scale: Scale) -> Figures:
-    """The library's own transport does not hold many more connections."""
-    report = server.load("echo", "--connections=100", *scale.times(15, 5))
-    return {"Echo in Python, 100 connections: calls/s": report["calls_per_second"]}
+    """The library drops clients of its own transport at 100 connections."""
+    report = server.load("echo", "--connections=32", *scale.times(15, 5))
+    return {"Echo in Python, 32 connections: calls/s": report["calls_per_second"]}
 
 
 def logins(server: Server, scale: Scale) -> Figures:
