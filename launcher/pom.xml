@@ -61,6 +61,9 @@
           <appendAssemblyId>false</appendAssemblyId>
           <attach>false</attach>
           <tarLongFileMode>gnu</tarLongFileMode>
+          <delimiters>
+            <delimiter>@</delimiter>
+          </delimiters>
         </configuration>
         <executions>
           <execution>

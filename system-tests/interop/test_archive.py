@@ -1,6 +1,7 @@
 """NexQ as an operator gets it: from the archive, or from a clone."""
 
 import contextlib
+import fnmatch
 import json
 import os
 import re
@@ -98,6 +99,27 @@ async def test_the_archive_serves_for_an_ordinary_user_without_a_warning(
     assert foreign_lines(server) == []
     for name in ("LICENSE", "share/nexq.yaml", "share/nexq.service"):
         assert (installation / name).is_file()
+
+
+def test_every_library_has_its_licence() -> None:
+    licenses = DISTRIBUTION / "licenses"
+    readme = (licenses / "README.md").read_text()
+    named = ["nexq-*", *re.findall(r"`([\w*-]+)`", readme)]
+    libraries = {re.sub(r"-\d.*", "", jar.name) for jar in DISTRIBUTION.glob("lib/*.jar")} | {"bcprov-jdk18on"}
+    without_text = {name for name in libraries if not any(licenses.glob(f"{name}/**/*LICENSE*"))}
+    assert {name for name in without_text if not any(fnmatch.fnmatchcase(name, each) for each in named)} == set()
+    assert all((licenses / link).is_file() for link in re.findall(r"]\((.*?)\)", readme))
+
+
+def test_the_archives_example_builds_and_loads(home: Path) -> None:
+    archive = max(DISTRIBUTION.parent.glob("nexq-*.tar.gz"), key=os.path.getmtime)
+    subprocess.run(["tar", "-xzf", archive, "--strip-components=1"], cwd=home, check=True)
+    example = home / "examples/super-mario-maker"
+    quick = os.environ | {"MAVEN_OPTS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"}
+    build = subprocess.run(["mvn", "--batch-mode", "package"], cwd=example, env=quick, capture_output=True, text=True)
+    assert (build.returncode, "WARN" in build.stdout) == (0, False), build.stdout
+    methods = subprocess.run([home / "bin/nexq", "methods"], cwd=example, capture_output=True, text=True, check=True)
+    assert "GetApplicationConfig" in methods.stdout
 
 
 @pytest.mark.long

@@ -37,6 +37,17 @@ class Page:
         return result.stdout.decode()
 
 
+async def age_and_update(project):
+    """Makes the project look like one of an earlier release that was edited on Windows, and moves it to this one."""
+    pom = project / "pom.xml"
+    current = pom.read_bytes().replace(b"\n", b"\r\n") + "<!-- é -->".encode()
+    pom.write_bytes(re.sub(rb"(?<=<nexq.version>)[^<]+", b"0.9-old", current))
+    for version in list(project.glob("lib/org/nexq/*/*")):
+        version.rename(version.with_name("0.9-old"))
+    await anyio.run_process([DISTRIBUTION / "bin/nexq", "new-plugin", project, "--update"])
+    assert (pom.read_bytes(), list(project.glob("lib/**/0.9-old"))) == (current, [])
+
+
 async def visit(client, name):
     request = streams.StreamOut(client.settings)
     request.string(name)
@@ -67,6 +78,7 @@ async def test_the_page_leads_from_silence_to_a_first_served_method(start, monke
         assert "player 1000 151:1(6 undecoded bytes: 0x0400416e6e00)" in await page.run("nexq decode")
 
         await page.run("nexq new-plugin")
+        await age_and_update(server.directory / "my-game")
         build = await page.run("mvn")
         assert "Tests run: 1, Failures: 0, Errors: 0, Skipped: 0" in build
         assert "WARN" not in build

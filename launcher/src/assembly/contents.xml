@@ -28,6 +28,8 @@
       <excludes>
         <exclude>**/target/**</exclude>
         <exclude>**/run/**</exclude>
+        <exclude>**/venv/**</exclude>
+        <exclude>examples/*/pom.xml</exclude>
       </excludes>
       <fileMode>0644</fileMode>
     </fileSet>
@@ -79,6 +81,13 @@
       <outputDirectory>lib/tls</outputDirectory>
       <fileMode>0644</fileMode>
     </file>
+    <file>
+      <source>src/assembly/example-pom.xml</source>
+      <outputDirectory>examples/super-mario-maker</outputDirectory>
+      <destName>pom.xml</destName>
+      <filtered>true</filtered>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
 
   <dependencySets>
@@ -108,6 +117,25 @@
         <include>org.nexq:nexq-plugin-*</include>
       </includes>
       <fileMode>0644</fileMode>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>licenses/${artifact.artifactId}</outputDirectory>
+      <scope>runtime</scope>
+      <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <exclude>org.nexq:*</exclude>
+      </excludes>
+      <unpack>true</unpack>
+      <unpackOptions>
+        <includes>
+          <include>META-INF/**/*LICENSE*</include>
+          <include>META-INF/NOTICE*</include>
+          <include>META-INF/AL2.0</include>
+          <include>META-INF/LGPL2.1</include>
+        </includes>
+      </unpackOptions>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
     </dependencySet>
   </dependencySets>
 </component>

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.lang.model.SourceVersion;
 import org.nexq.internal.engine.setup.PluginHost;
@@ -17,18 +18,54 @@ import org.nexq.internal.launcher.process.Installation;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.process.Release;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "new-plugin", description = "Write a Maven project for a plugin, with a handler and a passing test.")
 public final class NewPluginCommand extends NexqCommand {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{(\\w+)}}");
+    private static final Pattern SDK_VERSION = Pattern.compile("(<nexq\\.version>)[^<]*");
     private static final Pattern WORD_START = Pattern.compile("(?:^|-+)(.?)");
 
-    @Parameters(paramLabel = "NAME", description = "The plugin's name, and that of the new directory: my-game, say.")
+    @Parameters(
+            paramLabel = "NAME",
+            description =
+                    "The plugin's name, and that of the new directory: my-game, say. With --update, a project's directory.")
     String name = "";
+
+    @Option(names = "--update", description = "Move an existing project to this NexQ.")
+    boolean update;
 
     @Override
     protected void run() {
+        if (update) {
+            update(Path.of(name));
+        } else {
+            create();
+        }
+    }
+
+    /** The old jars go last, so that the project builds wherever this is interrupted. */
+    private static void update(Path project) {
+        Path pom = project.resolve("pom.xml");
+        try {
+            // This charset gives every byte back as it was.
+            Matcher version = SDK_VERSION.matcher(Files.readString(pom, StandardCharsets.ISO_8859_1));
+            if (!version.find()) {
+                throw Failure.usage(pom + " has no property nexq.version, as a project from new-plugin does.");
+            }
+            Sdk sdk = Sdk.of(Installation.home(), Release.version());
+            sdk.publish(project.resolve("lib"));
+            Files.writeString(pom, version.replaceAll("$1" + sdk.version()), StandardCharsets.ISO_8859_1);
+            sdk.deleteOtherVersions(project.resolve("lib"));
+            System.out.printf(
+                    "%s now builds against NexQ %s. Run 'mvn clean package' there.%n", project, sdk.version());
+        } catch (IOException e) {
+            throw Failure.runtime("Cannot update " + pom, e);
+        }
+    }
+
+    private void create() {
         Path project = checkedDirectory();
         try {
             Sdk sdk = Sdk.of(Installation.home(), Release.version());
@@ -51,7 +88,7 @@ public final class NewPluginCommand extends NexqCommand {
         } else if (Files.exists(Installation.stockPlugins().resolve(name + ".jar"))) {
             throw Failure.usage(name + " is the name of a stock plugin; choose another.");
         } else if (Files.exists(Path.of(name), LinkOption.NOFOLLOW_LINKS)) {
-            throw Failure.usage(name + " exists already; move it away, or choose another name.");
+            throw Failure.usage(name + " exists already; move it away, choose another name, or add --update.");
         }
         return Path.of(name);
     }

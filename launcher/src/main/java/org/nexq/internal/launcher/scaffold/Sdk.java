@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.nexq.internal.process.FileTrees;
 
 /**
  * The jars of this installation that a plugin builds against, laid out as a Maven repository inside its project. Their
@@ -93,6 +94,18 @@ final class Sdk {
             Path own = sources.resolve(artifact.id.replaceFirst("^nexq-plugin-(.*)", "plugins/$1/src/main/java"));
             if (Files.isDirectory(own)) {
                 writeWithChecksum(directory, name + "-sources.jar", zip(own));
+            }
+        }
+    }
+
+    void deleteOtherVersions(Path repository) throws IOException {
+        for (Artifact artifact : artifacts) {
+            try (Stream<Path> versions =
+                    Files.list(repository.resolve(GROUP.replace('.', '/')).resolve(artifact.id))) {
+                for (Path other :
+                        versions.filter(each -> !each.endsWith(version)).toList()) {
+                    FileTrees.delete(other);
+                }
             }
         }
     }
