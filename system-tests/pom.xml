@@ -26,6 +26,12 @@
     </dependency>
     <dependency>
       <groupId>org.nexq</groupId>
+      <artifactId>nexq-plugin-datastore</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.nexq</groupId>
       <artifactId>nexq-testkit</artifactId>
       <scope>test</scope>
     </dependency>

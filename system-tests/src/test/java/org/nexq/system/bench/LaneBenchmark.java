@@ -20,6 +20,7 @@ import org.nexq.internal.config.QueueConfig;
 import org.nexq.internal.lane.Lane;
 import org.nexq.internal.lane.LaneStore;
 import org.nexq.internal.lane.MessageHandler;
+import org.nexq.internal.process.FileTrees;
 
 /**
  * One lane between two processes, with the real doorbell and the default budget: how many 64-byte messages it carries a
@@ -81,9 +82,7 @@ public final class LaneBenchmark {
             }
             worker.waitFor();
         } finally {
-            LaneStore.open(root, limits, () -> {}).close();
-            Files.deleteIfExists(socket);
-            Files.delete(root);
+            FileTrees.delete(root);
         }
     }
 

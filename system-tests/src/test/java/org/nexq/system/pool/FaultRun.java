@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import org.nexq.client.NexClient;
-import org.nexq.system.harness.Metrics;
 import org.nexq.system.harness.RealServer;
 import org.nexq.system.harness.ServerBuilder;
 import org.nexq.system.pool.Saboteur.Loss;
@@ -42,7 +41,7 @@ record FaultRun(List<Attempt> attempts, Saboteur saboteur) {
         System.out.println("seed " + SEED);
         try (RealServer server = builder.start();
                 Crowd crowd = new Crowd(server, CLIENTS + BULK_CLIENTS)) {
-            long frontPid = server.frontPid();
+
             Random random = new Random(SEED);
             Saboteur saboteur = new Saboteur(server, crowd.clients.subList(CLIENTS, crowd.clients.size()), random);
             Crowd.Calling calling = Crowd.keepCalling(
@@ -61,7 +60,7 @@ record FaultRun(List<Attempt> attempts, Saboteur saboteur) {
             System.out.println(attempts.size() + " calls " + Crowd.tally(attempts));
 
             crowd.assertUndisturbed();
-            assertThat(server.frontPid()).isEqualTo(frontPid);
+            assertThat(server.frontPid()).isEqualTo(saboteur.frontPid());
             FaultRun run = new FaultRun(attempts, saboteur);
             run.compareWith(Run.all(server));
             run.compareWithStore(server, crowd);
@@ -97,12 +96,7 @@ record FaultRun(List<Attempt> attempts, Saboteur saboteur) {
                             .sorted()
                             .toList());
         }
-        Metrics metrics = server.metrics();
-        System.out.printf(
-                "%d writes, each with its row and its pushes once; of the unconfirmed commits %.0f held and %.0f did not%n",
-                confirmed.size(),
-                metrics.sum("nexq_unconfirmed_commits_total", "outcome", "committed"),
-                metrics.sum("nexq_unconfirmed_commits_total", "outcome", "rolled_back"));
+        System.out.println(confirmed.size() + " writes, each with its row and its pushes once");
     }
 
     private void compareWith(List<Run> runs) {

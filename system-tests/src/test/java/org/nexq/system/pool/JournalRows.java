@@ -17,9 +17,13 @@ final class JournalRows {
     private JournalRows() {}
 
     static Connection connect(RealServer server) throws SQLException {
-        return DriverManager.getConnection(Objects.requireNonNullElseGet(
+        return DriverManager.getConnection(url(server));
+    }
+
+    private static String url(RealServer server) {
+        return Objects.requireNonNullElseGet(
                 server.config().store().url(),
-                () -> "jdbc:sqlite:" + server.state().database()));
+                () -> "jdbc:sqlite:" + server.state().database());
     }
 
     static List<Long> all(RealServer server) {
@@ -32,7 +36,11 @@ final class JournalRows {
     }
 
     static List<Long> select(RealServer server, String sql) {
-        try (Connection connection = connect(server);
+        return select(url(server), sql);
+    }
+
+    static List<Long> select(String url, String sql) {
+        try (Connection connection = DriverManager.getConnection(url);
                 Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(sql)) {
             List<Long> values = new ArrayList<>();

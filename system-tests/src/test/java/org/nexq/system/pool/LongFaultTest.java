@@ -9,6 +9,7 @@ import static org.nexq.system.pool.Saboteur.Fault.KILL_IN_MID_WRITE;
 import static org.nexq.system.pool.Saboteur.Fault.PAUSE;
 import static org.nexq.system.pool.Saboteur.Fault.PAUSE_THEN_KILL;
 import static org.nexq.system.pool.Saboteur.Fault.RELOAD;
+import static org.nexq.system.pool.Saboteur.Fault.RESTART;
 import static org.nexq.system.pool.Saboteur.Fault.SCALE;
 
 import java.time.Duration;
@@ -37,23 +38,27 @@ class LongFaultTest {
             PAUSE,
             SCALE,
             SCALE,
-            RELOAD);
+            RELOAD,
+            RESTART);
 
     @Test
     void everyPromiseHoldsThroughHundredsOfFaults() throws Exception {
-        FaultRun run = FaultRun.of(FaultRun.server(), true, (saboteur, random) -> {
-            long startNs = System.nanoTime();
-            List<Fault> deck = new ArrayList<>();
-            while (saboteur.total() < FAULTS || System.nanoTime() - startNs < LENGTH.toNanos()) {
-                if (deck.isEmpty()) {
-                    deck.addAll(DECK);
-                    Collections.shuffle(deck, random);
+        FaultRun run = FaultRun.of(Uploaders.addGames(FaultRun.server()), true, (saboteur, random) -> {
+            try (Uploaders uploaders = new Uploaders(saboteur.server)) {
+                long startNs = System.nanoTime();
+                List<Fault> deck = new ArrayList<>();
+                while (saboteur.total() < FAULTS || System.nanoTime() - startNs < LENGTH.toNanos()) {
+                    if (deck.isEmpty()) {
+                        deck.addAll(DECK);
+                        Collections.shuffle(deck, random);
+                    }
+                    Thread.sleep(random.nextInt(1000));
+                    saboteur.inflict(deck.remove(0));
                 }
-                Thread.sleep(random.nextInt(1000));
-                saboteur.inflict(deck.remove(0));
+                System.out.println("faults for "
+                        + Duration.ofNanos(System.nanoTime() - startNs).toSeconds() + " s");
+                uploaders.stopAndVerify();
             }
-            System.out.println("faults for "
-                    + Duration.ofNanos(System.nanoTime() - startNs).toSeconds() + " s");
         });
 
         assertThat(run.saboteur().total()).isGreaterThanOrEqualTo(FAULTS);

@@ -2,10 +2,12 @@ package org.nexq.system.pool;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Map;
 import org.nexq.internal.control.ControlClient;
 import org.nexq.internal.control.ControlRequest;
 import org.nexq.internal.launcher.supervisor.SupervisorStatus;
 import org.nexq.system.harness.RealServer;
+import org.nexq.system.harness.Sandbox;
 import org.nexq.system.harness.Waiting;
 
 /** Asks the supervisor directly, which is far cheaper than starting a command. */
@@ -18,6 +20,14 @@ final class Orders {
 
     static void reload(RealServer server) {
         ask(server, new ControlRequest.Reload(false), String.class);
+    }
+
+    static void restart(RealServer server) {
+        ask(
+                server,
+                new ControlRequest.Restart(
+                        false, Sandbox.HOME.resolve("bin/nexq").toString(), Map.of()),
+                String.class);
     }
 
     static SupervisorStatus.Pool pool(RealServer server) {

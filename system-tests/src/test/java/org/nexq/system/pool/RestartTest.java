@@ -2,6 +2,7 @@ package org.nexq.system.pool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -12,8 +13,11 @@ import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.nexq.client.NexClient;
+import org.nexq.internal.process.FileTrees;
 import org.nexq.system.cluster.LedgerPlugin;
 import org.nexq.system.harness.PluginJar;
+import org.nexq.system.harness.Ports;
+import org.nexq.system.harness.Processes;
 import org.nexq.system.harness.RealServer;
 import org.nexq.system.harness.Sandbox;
 import org.nexq.system.harness.Waiting;
@@ -42,21 +46,7 @@ class RestartTest {
                 NexClient listener = server.login(0);
                 NexClient speaker = server.login(1)) {
             listener.call(LedgerPlugin.PROTOCOL, LedgerPlugin.SUBSCRIBE, new byte[0]);
-            Path newer = server.directory().resolve("newer");
-            server.sandbox()
-                    .start(Map.of(), List.of("cp", "-r", Sandbox.HOME.toString(), newer.toString()))
-                    .succeeds();
-
-            server.sandbox()
-                    .start(
-                            Map.of("NEXQ_OPTIMIZE", "false"),
-                            List.of(
-                                    newer + "/bin/nexq",
-                                    "restart",
-                                    "--dir",
-                                    server.state().toString()))
-                    .succeeds();
-            server.awaitLog("The supervisor now runs version .* from " + newer);
+            Path newer = upgrade(server, "newer");
             long front = server.frontPid();
             long worker = server.workerPids().get(0);
             assertThat(List.of(server.supervisor().pid(), front, worker))
@@ -70,6 +60,29 @@ class RestartTest {
             speaker.call(LedgerPlugin.PROTOCOL, LedgerPlugin.BROADCAST, new byte[] {3, 0, 0, 0, 0, 0, 0, 0});
             assertThat(listener.nextPush(Waiting.PATIENCE).body()).hasSize(4 + 3);
             assertThat(server.frontPid()).isEqualTo(front);
+        }
+    }
+
+    @Test
+    @Tag("long")
+    void theOldInstallationMayGoWhileItsFrontStillHasAnUpload() throws Exception {
+        try (RealServer server = RealServer.builder()
+                        .plugins("auth", "secure", "datastore")
+                        .set("listen.object-port=" + Ports.free())
+                        .start();
+                NexClient player = server.login(0)) {
+            Path older = upgrade(server, "older");
+            long oldFront = server.frontPid();
+            HttpURLConnection upload = Uploaders.beginUpload(Uploaders.preparePost(player));
+
+            upgrade(server, "newer");
+            FileTrees.delete(older);
+
+            assertThat(Processes.isRunning(oldFront)).isTrue();
+            Uploaders.finishUpload(upload, new byte[Uploaders.FILE_BYTES]);
+            Processes.awaitGone(oldFront);
+            server.nexq("reload").succeeds();
+            assertThat(player.isOpen()).isTrue();
         }
     }
 
@@ -97,6 +110,25 @@ class RestartTest {
             server.nexq("restart").succeeds();
             server.login(0).close();
         }
+    }
+
+    /** Restarts from a copy of the installation, and returns that once the supervisor has followed. */
+    private static Path upgrade(RealServer server, String name) {
+        Path copy = server.directory().resolve(name);
+        server.sandbox()
+                .start(Map.of(), List.of("cp", "-r", Sandbox.HOME.toString(), copy.toString()))
+                .succeeds();
+        server.sandbox()
+                .start(
+                        Map.of("NEXQ_OPTIMIZE", "false"),
+                        List.of(
+                                copy + "/bin/nexq",
+                                "restart",
+                                "--dir",
+                                server.state().toString()))
+                .succeeds();
+        server.awaitLog("The supervisor now runs version .* from " + copy);
+        return copy;
     }
 
     private static void survives(List<String> stages) throws Exception {

@@ -20,7 +20,7 @@ import org.nexq.system.harness.Processes;
 import org.nexq.system.harness.RealServer;
 import org.nexq.system.harness.Waiting;
 
-/** Does things to a server's workers. It counts a fault only once it has seen that the fault happened. */
+/** Does things to a server's processes. It counts a fault only once it has seen that the fault happened. */
 final class Saboteur {
     enum Fault {
         KILL,
@@ -37,7 +37,8 @@ final class Saboteur {
         /** SIGSTOP, until the server itself replaces it. */
         FREEZE,
         SCALE,
-        RELOAD
+        RELOAD,
+        RESTART
     }
 
     /** A worker that ran nothing after {@code stoppedNs}, from a fault that began at {@code beganNs}. */
@@ -51,20 +52,27 @@ final class Saboteur {
     /** The calls that it made itself, to bring a fault about. */
     final List<Attempt> attempts = new ArrayList<>();
 
-    private final RealServer server;
+    final RealServer server;
     private final List<NexClient> bulkClients;
     private final Random random;
     private int size;
+    private long frontPid;
 
     Saboteur(RealServer server, List<NexClient> bulkClients, Random random) {
         this.server = server;
         this.bulkClients = bulkClients;
         this.random = random;
         size = server.workerPids().size();
+        frontPid = server.frontPid();
     }
 
     int total() {
         return counts.values().stream().mapToInt(Integer::intValue).sum();
+    }
+
+    /** The front that must be serving: the first, or that of the last restart. */
+    long frontPid() {
+        return frontPid;
     }
 
     void inflict(Fault fault) throws InterruptedException {
@@ -88,6 +96,7 @@ final class Saboteur {
             case FREEZE -> losses.add(stop(victim()));
             case SCALE -> scale();
             case RELOAD -> reload();
+            case RESTART -> restart();
         }
         counts.merge(fault, 1, Integer::sum);
     }
@@ -186,6 +195,13 @@ final class Saboteur {
         List<Long> before = server.workerPids();
         Orders.reload(server);
         assertThat(healthy()).isNotEmpty().doesNotContainAnyElementsOf(before);
+    }
+
+    private void restart() {
+        assertThat(server.frontPid()).isEqualTo(frontPid);
+        Orders.restart(server);
+        assertThat(server.frontPid()).isNotEqualTo(frontPid);
+        frontPid = server.frontPid();
     }
 
     private long victim() {

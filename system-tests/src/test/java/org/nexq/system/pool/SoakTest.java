@@ -22,6 +22,7 @@ class SoakTest {
     /** Enough to fill {@code queue.history-bytes}, which takes about 350,000. */
     private static final long FIRST = Long.getLong("first", 1_000_000);
 
+    private static final int RESTARTS = Integer.getInteger("restarts", 10);
     private static final int CLIENTS = 500;
     private static final int DIAGNOSTICS = 96;
     private static final int ECHO = 1;
@@ -29,12 +30,13 @@ class SoakTest {
 
     @Test
     void nothingGrowsAfterTheFirstMillionCalls() throws IOException {
-        try (RealServer server = RealServer.builder()
+        try (RealServer server = Uploaders.addGames(RealServer.builder())
                         .workers(2)
                         .set("workers.threads=4")
                         .atFullSpeed()
                         .start();
-                Crowd crowd = new Crowd(server, CLIENTS)) {
+                Crowd crowd = new Crowd(server, CLIENTS);
+                Uploaders uploaders = new Uploaders(server)) {
             List<Long> pids = new ArrayList<>(List.of(server.frontPid()));
             pids.addAll(server.workerPids());
 
@@ -57,7 +59,37 @@ class SoakTest {
                         .isLessThanOrEqualTo(before.get(i).openFiles() + 4);
                 assertThat(after.get(i).mappings()).isLessThan(before.get(i).mappings() * 11 / 10);
             }
+
+            // A front inherits descriptors, lanes and state, so a leak could outlast it.
+            List<Footprint> first = restart(server, crowd, 1);
+            List<Footprint> last = restart(server, crowd, RESTARTS - 1);
+            for (int i = 0; i < first.size(); i++) {
+                assertThat(last.get(i).liveKib()).isLessThan(first.get(i).liveKib() + 2 * 1024);
+                assertThat(last.get(i).threads())
+                        .isLessThanOrEqualTo(first.get(i).threads() + 2);
+                assertThat(last.get(i).openFiles())
+                        .isLessThanOrEqualTo(first.get(i).openFiles() + 4);
+            }
+            assertThat(diskKib(server)).isLessThan(diskBefore + 12 * 1024);
+            crowd.assertUndisturbed();
+            uploaders.stopAndVerify();
         }
+    }
+
+    /** Restarts under load, and returns what the front and the supervisor hold after that. */
+    private static List<Footprint> restart(RealServer server, Crowd crowd, int times) throws IOException {
+        for (int i = 0; i < times; i++) {
+            var restarted = CompletableFuture.runAsync(() -> Orders.restart(server));
+            while (!restarted.isDone()) {
+                echo(crowd, 10_000);
+            }
+            restarted.join();
+        }
+        List<Footprint> footprints = List.of(
+                Footprint.of(server, server.frontPid()),
+                Footprint.of(server, server.supervisor().pid()));
+        System.out.println("after " + times + " more restarts, front and supervisor " + footprints);
+        return footprints;
     }
 
     /** One client in ten uses the handler threads. */
