@@ -45,6 +45,8 @@
       </subpackage>
     </subpackage>
     <subpackage name="(cluster|admin)" regex="true">
+      <!-- The admin port passes from front to front with the other listeners. -->
+      <allow class="org.nexq.internal.front.transport.net.ListeningSockets"/>
       <disallow pkg="org.nexq.internal.(prudp|front.transport|front.control)" regex="true"/>
     </subpackage>
   </subpackage>

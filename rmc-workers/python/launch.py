@@ -30,12 +30,21 @@ def take_pipes() -> tuple[int, int]:
 
 
 def bind_to_worker() -> None:
-    """The process ends with its worker, however that ends, and a terminal's signals do not reach it."""
+    """The process and its children end with its worker, however that ends. A terminal's signals do not reach them."""
     parent = os.getppid()
     ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
     if os.getppid() != parent:
         os._exit(1)
     os.setsid()
+    # The pipe closes when this process ends, and the shell then kills the whole group.
+    watched, held = os.pipe()
+    actions: list[tuple[Any, ...]] = [
+        (os.POSIX_SPAWN_DUP2, watched, 0),
+        (os.POSIX_SPAWN_CLOSE, 1),
+        (os.POSIX_SPAWN_CLOSE, 2),
+    ]
+    os.posix_spawn("/bin/sh", ["sh", "-c", "read _; kill -KILL 0"], {}, file_actions=actions)
+    os.register_at_fork(after_in_child=lambda: os.dup2(watched, held, inheritable=False))
     signal.signal(signal.SIGINT, signal.default_int_handler)
     faulthandler.register(signal.SIGTERM, chain=True)
 
@@ -83,6 +92,12 @@ def inspect(script: Path, output: int) -> NoReturn:
             print(json.dumps(fields), file=pipe)
         os._exit(0)
 
+    def report_methods() -> None:
+        try:
+            report(image={"methods": nexq_bridge.served_methods(), "sources": sources})
+        except Exception as error:
+            report(error=explain(error, script, set(sources)))
+
     def keep(path: str) -> bytes | None:
         if not Path(path).is_relative_to(script.parent) or {"site-packages", Path(os.__file__).parent.name} & set(
             Path(path).relative_to(script.parent).parts
@@ -97,12 +112,19 @@ def inspect(script: Path, output: int) -> NoReturn:
         addresses: dict[int, Any] = {socket.AF_INET: ("127.0.0.1", 0), socket.AF_INET6: ("::1", 0)}
         super(socket.socket, listener).bind(addresses.get(listener.family, ""))
 
+    def spare_sockets(path: Any, unlink: Callable[..., None] = os.unlink, **options: Any) -> None:
+        """A server unlinks its Unix socket before it binds, and that one is the serving copy's."""
+        if not Path(os.fsdecode(path)).is_socket():
+            unlink(path, **options)
+
     vars(socket)["socket"].bind = bind_elsewhere
+    vars(os).update(remove=spare_sockets, unlink=spare_sockets)
+    os.environ["NEXQ_TRIAL_RUN"] = "1"
     missing = ""
     try:
         import nexq_bridge
 
-        nexq_bridge.inspect(lambda methods: report(image={"methods": methods, "sources": sources}))
+        nexq_bridge.inspect(report_methods)
     except ImportError:
         # The script's own import of it then names the line.
         missing = f"; install NintendoClients for {sys.executable}"

@@ -1,6 +1,7 @@
 """Stands in for NintendoClients' servers and their transport, and takes the calls from a NexQ worker instead."""
 
 import asyncio
+import collections
 import contextlib
 import contextvars
 import enum
@@ -32,6 +33,8 @@ HEARTBEAT_SECONDS = 0.25
 SETTLE_SECONDS = 0.5
 # The methods that a hand-written class gets, if it does not say which it has.
 ANY_METHOD = range(1, 128)
+# No close is reported on the auth endpoint, so this many of its latest clients are kept.
+AUTH_CLIENTS = 10_000
 ERRORS = (TypeError, IndexError, MemoryError, KeyError, Exception)
 
 
@@ -104,10 +107,10 @@ def methods_of(server: Any) -> dict[int, str]:
     def is_own(function: object) -> bool:
         return function is not None and not getattr(function, "__module__", "").startswith("nintendo.")
 
-    names = {getattr(server, name): name[7:].lower() for name in dir(server) if name.startswith("METHOD_")}
+    constants = {name: getattr(server, name) for name in dir(server) if name.startswith("METHOD_")}
+    names = {value: name[7:].lower() for name, value in constants.items() if isinstance(value, int)}
     table = getattr(server, "methods", None)
-    if not isinstance(table, dict):
-        table = dict.fromkeys(names or ANY_METHOD)
+    table = dict.fromkeys(names) | table if isinstance(table, dict) else dict.fromkeys(names or ANY_METHOD)
     return {
         method: names.get(method, f"method_{method}").title().replace("_", "")
         for method, handler in table.items()
@@ -181,6 +184,7 @@ class Bridge:
         self._clients: weakref.WeakValueDictionary[int, Client] = weakref.WeakValueDictionary()
         # Only a script with state is sure to hear of each close, so only its clients are kept for it.
         self._kept: dict[int, Client] = {}
+        self._kept_on_auth: collections.deque[Client] = collections.deque(maxlen=AUTH_CLIENTS)
         self._answer: bytes | None = None
         self._loop: asyncio.AbstractEventLoop | None = None
         self.start: dict[str, Any] = json.loads(self._await_answer())
@@ -266,6 +270,8 @@ class Bridge:
             client = self._clients.get(connection)
             if client is None:
                 self._clients[connection] = client = Client(self, peer, body[PEER.size : end])
+                if not secure and not self.start["stateless"]:
+                    self._kept_on_auth.append(client)
             if kind == Kind.CLOSE:
                 self._kept.pop(connection, None)
             elif secure and not self.start["stateless"]:
@@ -280,6 +286,8 @@ class Bridge:
 
     @staticmethod
     async def _call(client: Client, request: bytes) -> bytes:
+        if client._closed:
+            raise common.RMCError("Core::OperationAborted")
         protocol, method = METHOD.unpack_from(request)
         reply = streams.StreamOut(client.settings)
         parameters = streams.StreamIn(request[METHOD.size :], client.settings)
@@ -301,14 +309,14 @@ class Bridge:
         self.send(Kind.RESULT, tag, result)
 
 
-def inspect(report: Callable[[list[dict[str, Any]]], None]) -> None:
-    """Reports the script's methods, once it has stopped adding servers."""
+def inspect(report: Callable[[], None]) -> None:
+    """Calls `report` once the script has stopped adding servers."""
     timers: list[asyncio.TimerHandle] = []
 
     def on_serve() -> None:
         for timer in timers:
             timer.cancel()
-        timers.append(asyncio.get_running_loop().call_later(SETTLE_SECONDS, lambda: report(served_methods())))
+        timers.append(asyncio.get_running_loop().call_later(SETTLE_SECONDS, report))
 
     replace_servers(on_serve)
 

@@ -1,5 +1,6 @@
 """Scripts that are written on NintendoClients' server classes, behind the front."""
 
+import json
 import os
 import signal
 import subprocess
@@ -66,6 +67,45 @@ async def main():
                 await anyio.sleep_forever()
 
 anyio.run(main)
+"""
+
+
+UNTIDY = """
+import asyncio, subprocess, time
+from nintendo.nex import ranking, rmc, settings
+
+class Counter:
+    PROTOCOL_ID, METHOD_NAMES, METHOD_COUNT, METHOD_KICK = 96, {}, 1, 2
+
+    async def handle(self, client, method, request, reply):
+        client.calls = getattr(client, "calls", 0) + 1
+        print("call", client.calls, "of", client.pid())
+        if method == 2:
+            time.sleep(0.5)
+            await client.disconnect()
+        reply.u32(client.calls)
+
+    async def logout(self, client):
+        pass
+
+class Scores(ranking.RankingServer):
+    METHOD_CUSTOM = 60
+
+    async def handle(self, client, method, request, reply):
+        reply.buffer(b"script")
+
+async def main():
+    print(subprocess.Popen(["sleep", "600"]).pid, file=open("children", "a"), flush=True)
+    await asyncio.start_unix_server(print, "admin.sock")
+    game = settings.default()
+    async with rmc.serve(game, [Counter()]), rmc.serve(game, [Counter()], key=b"key"):
+        try:
+            await asyncio.Future()
+        finally:
+            time.sleep(1.5)
+            open("saved", "w").close()
+
+asyncio.run(main())
 """
 
 
@@ -181,6 +221,9 @@ async def test_a_stateless_script_loses_nobody_when_its_interpreter_dies_or_free
             await probe.call(4)
             over.set()
 
+        with refused("Core::InvalidArgument"):
+            async with login(server, 2**32, secret="from the script"):
+                pass
         await server.nexq("ban", 77)
         with refused("RendezVous::AccountDisabled"):
             async with login(server, 77, secret="from the script"):
@@ -194,6 +237,39 @@ async def test_a_stateless_script_loses_nobody_when_its_interpreter_dies_or_free
     assert len(runs) == len(set(runs))
     assert {outcome for outcome in answered.values() if isinstance(outcome, str)} == {"Core::OperationAborted"}
     assert all(text in server.log() for text in ('{}["absent"]', "KeyError: 'absent'", "has been silent for 4 s"))
+
+
+async def test_a_script_with_children_sockets_and_state_goes_through_reloads(tmp_path, watched):
+    server = with_script(tmp_path, UNTIDY, plugins=("auth", "secure", "ranking"))
+    with watched(server):
+        async with rmc.connect(server.client_settings(), "127.0.0.1", server.auth_port) as anonymous:
+            assert [(await Diagnostics(anonymous).call(1)).u32() for _ in range(2)] == [1, 2]
+        async with login(server, 1000) as kicked, anyio.create_task_group() as tasks:
+            await kicked.request(96, 2, b"", noresponse=True)
+            await kicked.request(96, 1, b"", noresponse=True)
+            tasks.start_soon(disconnected, kicked)
+
+        async with login(server, 1001) as client:
+            await Diagnostics(client).call(1)
+            server.config["games"] = {"default": {}}
+            server.config["python"]["own"]["game"] = "default"
+            server.add_game("second")
+            server.config_file.write_text(json.dumps(server.config))
+            await server.nexq("reload")
+            assert (await Diagnostics(client).call(1)).u32() == 2
+        assert (tmp_path / "admin.sock").is_socket()
+
+        (tmp_path / "script.py").write_text(UNTIDY.replace("[Counter()], key", "[Scores()], key"))
+        await server.nexq("reload")
+        assert (tmp_path / "saved").exists()
+        async with login(server, 1001) as client:
+            assert await ranking.RankingClient(client).get_common_data(0) == b"script"
+            assert (await client.request(112, 60, b"")).endswith(b"script")
+
+    assert ("call 1 of 1000" in server.log(), "call 2 of 1000" in server.log()) == (True, False)
+    children = set(map(int, (tmp_path / "children").read_text().split()))
+    assert len(children) == 5
+    wait_until(lambda: not children & set(living()), "the script's children to end")
 
 
 @pytest.mark.parametrize(

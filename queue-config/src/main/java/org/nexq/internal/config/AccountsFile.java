@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
 
 /** The accounts file: a YAML list of {@code {pid, password, name}}. Every value is text as it was typed. */
 public final class AccountsFile {
-    /** What stands in when the config names no file. Their passwords are in the README. */
+    /** What stands in when the config names no file. Their passwords are in the docs. */
     public static final List<Entry> DEMO = List.of(new Entry(1000, "demo", "demo"), new Entry(1001, "demo2", "demo2"));
 
     private static final Pattern DIGITS = Pattern.compile("\\d+");

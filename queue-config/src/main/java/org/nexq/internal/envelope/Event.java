@@ -45,7 +45,7 @@ public sealed interface Event {
 
     /**
      * Every connection with an id in this range has ended, perhaps without a close
-     * event: its front has restarted or its node is gone. Ids are positive. The front makes three attempts.
+     * event: its front has ended or its node is gone. Ids are positive. The front makes three attempts.
      */
     @Tag(2)
     record ConnectionsLost(long firstConnectionId, long lastConnectionId)

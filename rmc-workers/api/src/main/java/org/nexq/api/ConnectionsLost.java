@@ -1,7 +1,7 @@
 package org.nexq.api;
 
 /**
- * The notice that connections have ended, perhaps without close events: their front has restarted, or the cluster has
+ * The notice that connections have ended, perhaps without close events: their front has crashed or stopped, or the cluster has
  * lost their node. Their ids lie in one range, which holds no live connection of any node:
  *
  * <pre>{@code DELETE FROM seats WHERE connection_id BETWEEN ? AND ?}</pre>

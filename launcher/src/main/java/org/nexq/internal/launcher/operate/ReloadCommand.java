@@ -12,7 +12,8 @@ import picocli.CommandLine.Command;
         name = "reload",
         description = {
             "Replace the workers with ones that load the current plugins, accounts and settings.",
-            "It replaces the front too if a change needs that. No player is disconnected, and if it fails the old processes stay."
+            "It replaces the front too if a change needs that, and needs --yes if that would disconnect players.",
+            "If it fails, the old processes stay."
         })
 public final class ReloadCommand extends DeployCommand {
     @Override

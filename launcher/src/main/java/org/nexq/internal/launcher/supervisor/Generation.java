@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.config.Config;
+import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.config.PoolConfig;
 import org.nexq.internal.config.PythonConfig;
 import org.nexq.internal.control.ControlRequest;
@@ -156,19 +157,24 @@ public final class Generation {
     /** Whether a pool is a script with state, and a successor has the same script for the same game and methods. */
     boolean hasSameScriptAs(Generation next, String pool) {
         PythonConfig script = config().python().get(pool);
+        PythonConfig successor = next.config().python().get(pool);
         return script != null
+                && successor != null
                 && !script.stateless()
-                && script.equals(next.config().python().get(pool))
-                && snapshot.imageOf(pool, script).equals(next.snapshot.imageOf(pool, script))
-                && inputsOf(script).equals(next.inputsOf(script));
+                && !successor.stateless()
+                && inputsOf(pool, script).equals(next.inputsOf(pool, successor));
     }
 
-    private List<List<Object>> inputsOf(PythonConfig script) {
-        return config().hosted().stream()
-                .filter(script::serves)
-                .map(game -> List.<Object>of(
-                        game.game().toBuilder().maxListLength(1).maxDepth(1).build(), game.methods()))
-                .toList();
+    private List<Object> inputsOf(String pool, PythonConfig script) {
+        GameConfig game =
+                config().hosted().stream().filter(script::serves).findAny().orElseThrow();
+        return List.of(
+                script.script(),
+                script.interpreter(),
+                snapshot.imageOf(pool, script),
+                config().identityOf(game),
+                game.game().toBuilder().maxListLength(1).maxDepth(1).build(),
+                game.methods());
     }
 
     /** Its installation, as it was when this was first asked. */

@@ -220,6 +220,9 @@ final class Reloads {
             Optional<String> change = next.binaries().isSameAs(current.binaries())
                     ? current.frontChangeIn(next)
                     : Optional.of("the installation");
+            if (!next.binaries().isSameAs(current.binaries())) {
+                SupervisorUpgrade.prepare();
+            }
             restarts |= change.isPresent();
             if (restarts) {
                 standby = new StandbyFront(context, current, next, connections);

@@ -69,14 +69,27 @@ final class SupervisedFront {
         return old;
     }
 
-    /** Null while it has no front, or more than one. */
-    @Nullable
-    ChildProcess onlyProcess() {
-        return leaving.isEmpty() ? child : null;
+    InheritedProcess.Pipes passOn() throws IOException {
+        return SupervisorUpgrade.pipesTo(Objects.requireNonNull(child).pid());
     }
 
-    void inherit(InheritedProcess.Pipes pipes) throws IOException {
-        child = ChildProcess.inherit(pipes, "front", context.wake());
+    List<InheritedProcess.Pipes> passOnLeaving() {
+        List<InheritedProcess.Pipes> passed = new ArrayList<>();
+        for (ChildProcess old : leaving) {
+            try {
+                passed.add(SupervisorUpgrade.pipesTo(old.pid()));
+            } catch (IOException e) {
+                // It has just ended.
+            }
+        }
+        return passed;
+    }
+
+    void inherit(SupervisorUpgrade passed) throws IOException {
+        child = ChildProcess.inherit(passed.front(), "front", context.wake());
+        for (InheritedProcess.Pipes old : passed.leavingFronts()) {
+            leaving.add(ChildProcess.inherit(old, "front", context.wake()));
+        }
         answeredNs = System.nanoTime();
     }
 

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -74,7 +73,7 @@ public final class Supervisor {
 
     /** Takes over the children that this process had before its upgrade. */
     public void inherit(SupervisorUpgrade passed) throws IOException {
-        front.inherit(passed.front());
+        front.inherit(passed);
         reloads.continueAfter(passed.lastGeneration());
         for (SupervisorUpgrade.Pool each : passed.pools()) {
             servingPools()
@@ -131,11 +130,7 @@ public final class Supervisor {
                 passed.add(pool.passOn());
             }
             var upgrade = new SupervisorUpgrade(
-                    reloads.current().number(),
-                    reloads.lastNumber(),
-                    SupervisorUpgrade.pipesTo(
-                            Objects.requireNonNull(front.onlyProcess()).pid()),
-                    passed);
+                    reloads.current().number(), reloads.lastNumber(), front.passOn(), front.passOnLeaving(), passed);
             control.passOn();
             for (int turns = 0; control.isAnswering() && turns < LAST_ANSWER_TURNS; turns++) {
                 await(BUSY_TURN);
@@ -144,7 +139,7 @@ public final class Supervisor {
             if (!stopping) {
                 upgrade.execute(reloads.current(), context.state());
             }
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException | LinkageError e) {
             LOG.error("The supervisor stays at version {}: {}.", Release.version(), e.getMessage());
             control.reopen(this::submit);
         }
@@ -154,7 +149,7 @@ public final class Supervisor {
         return served
                 && reloads.isIdle()
                 && scaling.isEmpty()
-                && front.onlyProcess() != null
+                && front.isRunning()
                 && pools.stream().allMatch(pool -> pool.isSettled() && !pool.isDissolved());
     }
 

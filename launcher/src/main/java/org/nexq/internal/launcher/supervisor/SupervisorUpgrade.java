@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.nexq.internal.control.ControlProtocol;
@@ -19,13 +20,23 @@ import org.nexq.internal.process.StateDirectory;
  * What a supervisor passes on when it executes the start script of the installation that serves. The process stays the same, and so do
  * its children, its lock and its socket. A later release must be able to read this.
  */
-public record SupervisorUpgrade(int generation, int lastGeneration, InheritedProcess.Pipes front, List<Pool> pools) {
+public record SupervisorUpgrade(
+        int generation,
+        int lastGeneration,
+        InheritedProcess.Pipes front,
+        List<InheritedProcess.Pipes> leavingFronts,
+        List<Pool> pools) {
     record Pool(String name, int size, boolean fixed, List<InheritedProcess.Pipes> workers) {}
 
     private static final Path DESCRIPTORS = Path.of("/proc/self/fd");
 
     public static SupervisorUpgrade parse(String json) throws IOException {
         return ControlProtocol.MAPPER.readValue(json, SupervisorUpgrade.class);
+    }
+
+    /** Loads the native code that {@link #execute} needs, since the operator may delete this installation before then. */
+    static void prepare() {
+        Objects.requireNonNull(Posix.LIBC);
     }
 
     static InheritedProcess.Pipes pipesTo(long pid) throws IOException {
@@ -44,7 +55,8 @@ public record SupervisorUpgrade(int generation, int lastGeneration, InheritedPro
     /** Returns only by throwing. */
     void execute(Generation serving, StateDirectory state) throws IOException {
         Set<Integer> kept = new HashSet<>(List.of(0, 1, 2));
-        Stream.concat(Stream.of(front), pools.stream().flatMap(pool -> pool.workers.stream()))
+        Stream.concat(Stream.of(List.of(front), leavingFronts), pools.stream().map(Pool::workers))
+                .flatMap(List::stream)
                 .forEach(child -> kept.addAll(List.of(child.input(), child.output())));
         targets().forEach((descriptor, target) -> {
             boolean stays = kept.contains(descriptor) || target.endsWith("/locks/server");

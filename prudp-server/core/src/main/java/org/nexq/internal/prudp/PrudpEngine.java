@@ -4,7 +4,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.function.ToIntFunction;
@@ -246,7 +245,7 @@ public abstract sealed class PrudpEngine permits PrudpServer, PrudpClient {
 
     /** Writes what is pending for these connections, which it names by their places in the list. */
     final void savePending(NexWriter out, List<Connection> connections, ToIntFunction<Link> links) {
-        Map<Connection, Integer> numbers = new IdentityHashMap<>(connections.size());
+        IdentityHashMap<Connection, Integer> numbers = new IdentityHashMap<>(connections.size());
         connections.forEach(connection -> numbers.put(connection, numbers.size()));
         ToIntFunction<Connection> numberOf = connection -> Objects.requireNonNull(numbers.get(connection));
         out.u64(pastNs).u64(skippedNs);

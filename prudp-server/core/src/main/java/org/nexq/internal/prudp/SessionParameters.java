@@ -78,9 +78,8 @@ final class SessionParameters {
                 .bool(legacy);
         out.s32(localId).s32(remoteId).s32(minorVersion).s32(maxSubstream).bool(ticket != null);
         if (ticket != null) {
-            out.u64(ticket.issued().getEpochSecond())
-                    .s32(ticket.issued().getNano())
-                    .bool(ticket.tokenDue());
+            Instant issued = ticket.issued();
+            out.u64(issued.getEpochSecond()).s32(issued.getNano()).bool(ticket.tokenDue());
         }
     }
 

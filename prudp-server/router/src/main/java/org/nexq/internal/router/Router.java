@@ -155,7 +155,7 @@ public final class Router {
      * @param processes writes what the other front needs to reach a worker
      */
     public void save(EnvelopeWriter out, int[] successors, Consumer<WorkerProcess> processes, long nowNs) {
-        Map<WorkerTask, Integer> numbers = new IdentityHashMap<>();
+        IdentityHashMap<WorkerTask, Integer> numbers = new IdentityHashMap<>();
         out.list(IntStream.of(successors).boxed().toList(), EnvelopeWriter::integer);
         for (int game = 0; game < games.size(); game++) {
             if (successors[game] >= 0) {

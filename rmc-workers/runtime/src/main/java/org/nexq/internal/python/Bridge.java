@@ -3,7 +3,6 @@ package org.nexq.internal.python;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -92,7 +91,7 @@ final class Bridge implements Interpreter.Listener {
     }
 
     void stop() throws IOException, InterruptedException {
-        interpreter().stop();
+        interpreter().stop(environment.config().shutdownTimeout());
     }
 
     byte[] call(Call call, byte[] request) throws IOException, InterruptedException {
@@ -217,6 +216,8 @@ final class Bridge implements Interpreter.Listener {
             answer = Interpreter.body(Integer.BYTES + ticket.length).putInt(0).put(ticket);
         } catch (NexException refused) {
             answer = Interpreter.body(Integer.BYTES).putInt(refused.result().code());
+        } catch (IllegalArgumentException noSuchPid) {
+            answer = Interpreter.body(Integer.BYTES).putInt(ResultCode.CORE_INVALID_ARGUMENT.code());
         }
         interpreter().send(Interpreter.Kind.SEALED, 0, answer);
     }
@@ -226,6 +227,8 @@ final class Bridge implements Interpreter.Listener {
     }
 
     private static byte[] rest(ByteBuffer body) {
-        return Arrays.copyOfRange(body.array(), body.position(), body.limit());
+        byte[] rest = new byte[body.remaining()];
+        body.get(rest);
+        return rest;
     }
 }

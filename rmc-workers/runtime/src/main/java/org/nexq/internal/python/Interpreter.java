@@ -47,6 +47,9 @@ final class Interpreter {
     private static final int HEADER_BYTES = Integer.BYTES + 1 + Long.BYTES;
     private static final Duration EXIT_TIME = Duration.ofSeconds(1);
 
+    /** The front kills a drained worker after this long. */
+    private static final Duration WORKER_EXIT_TIME = Duration.ofSeconds(10);
+
     private final CompletableFuture<Process> process = new CompletableFuture<>();
     private final Logger log;
     private final Listener listener;
@@ -81,16 +84,19 @@ final class Interpreter {
                 .put(Integer.BYTES, (byte) kind.ordinal())
                 .putLong(Integer.BYTES + 1, tag);
         OutputStream input = started().getOutputStream();
-        input.write(body.array());
+        input.write(body.array(), body.arrayOffset(), body.capacity());
         input.flush();
     }
 
-    /** The end of its input interrupts the script as Ctrl-C would. */
-    void stop() throws IOException, InterruptedException {
+    /** The end of its input interrupts the script as Ctrl-C would. It gets most of the worker's time to exit. */
+    void stop(Duration shutdownTime) throws IOException, InterruptedException {
         stopping = true;
         try {
             started().getOutputStream().close();
-            started().waitFor(EXIT_TIME.toMillis(), TimeUnit.MILLISECONDS);
+            started()
+                    .waitFor(
+                            Math.min(shutdownTime.toMillis(), WORKER_EXIT_TIME.toMillis()) * 4 / 5,
+                            TimeUnit.MILLISECONDS);
         } finally {
             started().destroyForcibly();
         }

@@ -66,6 +66,7 @@ public final class ScriptPlugin implements Plugin {
 
     /** The two shapes of a script's methods. Their ids are replaced. */
     @Protocol(id = 0)
+    @SuppressWarnings("UnusedMethod") // The engine finds them by their annotations.
     private record Methods(Bridge bridge) {
         @Method(1)
         @Raw

@@ -65,7 +65,7 @@ record TaskHandover(
         events.save(out);
         shares.save(out, nowNs);
 
-        Map<WorkerTask, Integer> queueOf = new IdentityHashMap<>();
+        IdentityHashMap<WorkerTask, Integer> queueOf = new IdentityHashMap<>();
         List<WorkerTask> heads = new ArrayList<>(events.unqueued());
         List<WorkerTask> behind = new ArrayList<>();
         for (int i = 0; i < queues.size(); i++) {
@@ -80,7 +80,7 @@ record TaskHandover(
         }
         heads.sort(Comparator.comparingLong(task -> task.readyNs));
 
-        Map<WorkerTask, Integer> numbers = new IdentityHashMap<>();
+        IdentityHashMap<WorkerTask, Integer> numbers = new IdentityHashMap<>();
         Set<EventTask> retries = events.retries();
         out.list(Stream.concat(heads.stream(), behind.stream()).toList(), (o, task) -> {
             numbers.put(task, numbers.size());

@@ -91,6 +91,10 @@ public final class WorkerRegistry {
         if (!names.equals(worker.gameNames())) {
             return Optional.of("The front has other games than this worker; a change to their list needs a new front.");
         }
+        if (worker.generation() > 0) {
+            // All pools of a generation load the same plugins, and have checked them. Older routes are about to go.
+            return Optional.empty();
+        }
         return IntStream.range(0, games.size())
                 .mapToObj(game -> games.get(game)
                         .calls()

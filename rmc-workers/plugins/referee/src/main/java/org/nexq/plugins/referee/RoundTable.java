@@ -41,7 +41,7 @@ record RoundTable(Context context, Statistics statistics) {
     }
 
     long add(long starter, long gid, long category, List<Long> pids) {
-        Sql sql = context.sql();
+        Sql sql = RefereePlugin.lock(context);
         if (sql.query("SELECT count(*) FROM referee_rounds WHERE starter = ? AND gid = ? AND NOT decided", starter, gid)
                         .one(long.class)
                 >= MAX_OPEN) {

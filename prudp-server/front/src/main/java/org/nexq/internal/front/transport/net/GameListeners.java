@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -146,7 +145,7 @@ public final class GameListeners {
 
     /** Sends the WebSockets and the core's connections, and returns those in their order. The TCP threads must stand still. */
     public List<Connection> save(HandoverSocket next) {
-        Map<Link, Integer> numbers = new IdentityHashMap<>();
+        IdentityHashMap<Link, Integer> numbers = new IdentityHashMap<>();
         udpLinks.forEach(link -> numbers.put(link, numbers.size()));
         List<Channel> sockets = new ArrayList<>();
         List<WebSocket.Saved> saved = new ArrayList<>();
