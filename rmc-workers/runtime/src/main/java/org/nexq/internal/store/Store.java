@@ -19,16 +19,11 @@ import org.nexq.api.store.StoreException;
 import org.nexq.internal.config.Config;
 import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.process.StateDirectory;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A worker's store. It loads no driver and opens nothing until a plugin uses it. Safe for any thread. */
 public final class Store implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Store.class);
     private static final String SQLITE = "jdbc:sqlite:";
     private static final String POSTGRESQL = "jdbc:postgresql:";
-    private static final List<Migration> JOBS =
-            List.of(Migration.of(1, "CREATE TABLE nexq_jobs (name TEXT PRIMARY KEY, claimed_ms BIGINT NOT NULL)"));
 
     /** The server's store, if this is one game's part of it. The owner's claim and the watch are the server's. */
     final @Nullable Store server;
@@ -36,18 +31,18 @@ public final class Store implements AutoCloseable {
     final String game;
     private final List<Store> games = new CopyOnWriteArrayList<>();
     final String url;
-    private final int connections;
+    final int connections;
     private final Set<String> sharedNames = ConcurrentHashMap.newKeySet();
-    private final Duration timeout;
+    final Duration timeout;
+    private final JobTable jobs = new JobTable(this);
     private volatile @Nullable Database database;
     private volatile @Nullable StoreWatch watch;
     private volatile @Nullable String heldBack;
-    private volatile boolean jobsMigrated;
     private boolean closed;
 
     /**
      * @param url {@code store.url}, or null for SQLite in {@code defaultFile}
-     * @param timeout the longest that a statement, or a wait for a connection, is of use to a call
+     * @param timeout the time limit of a statement, and of a wait for a connection
      */
     public Store(@Nullable String url, Path defaultFile, int connections, Duration timeout) {
         this.url = url != null ? url : SQLITE + defaultFile.toAbsolutePath().toUri();
@@ -65,9 +60,7 @@ public final class Store implements AutoCloseable {
         this.game = game;
         connections = server.connections;
         timeout = server.timeout;
-        url = server.dialect() == SqlDialect.SQLITE && !game.equals(GameConfig.DEFAULT)
-                ? server.url.replaceFirst("^([^?]*?)(\\.[^./?]*)?(?=\\?|$)", "$1-" + game + "$2")
-                : server.url;
+        url = new GameDatabase(server, game).url();
     }
 
     public static Store of(Config config, StateDirectory directory) {
@@ -99,7 +92,7 @@ public final class Store implements AutoCloseable {
     }
 
     /**
-     * Has the first use claim the database for this owner, and watches it from then on.
+     * Sets the owner for whom the first use claims the database. From that use on, the database is watched.
      *
      * @param onChange called from any thread when {@link #outage} has changed
      */
@@ -107,7 +100,7 @@ public final class Store implements AutoCloseable {
         watch = new StoreWatch(this::database, owner, onChange);
     }
 
-    /** Why calls that need the store fail, or null if it is well, unused or not watched. */
+    /** Why calls that need the store fail, or null if it is healthy, unused or not watched. */
     public @Nullable String outage() {
         StoreWatch watching = currentWatch();
         String outage = watching == null ? null : watching.outage();
@@ -193,28 +186,9 @@ public final class Store implements AutoCloseable {
         });
     }
 
-    /**
-     * Returns true once in each period, to one caller among all nodes. Periods are counted from the epoch on the
-     * database's clock, so the nodes' own clocks need not agree.
-     */
+    /** Claims this period's run of a job: see {@link JobTable#claim}. */
     public boolean claim(String job, Duration period) {
-        if (!jobsMigrated) {
-            migrate("nexq.jobs", JOBS);
-            jobsMigrated = true;
-        }
-        String nowMs = dialect() == SqlDialect.SQLITE
-                ? "CAST(unixepoch('subsec') * 1000 AS BIGINT)"
-                : "CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)";
-        long periodMs = Math.max(1, period.toMillis());
-        try (Transaction transaction = transaction()) {
-            int changed = transaction.update("""
-                    INSERT INTO nexq_jobs VALUES (?, %s)
-                    ON CONFLICT (name) DO UPDATE SET claimed_ms = excluded.claimed_ms
-                    WHERE nexq_jobs.claimed_ms / ? < excluded.claimed_ms / ?
-                    """.formatted(nowMs), job, periodMs, periodMs);
-            transaction.commit();
-            return changed == 1;
-        }
+        return jobs.claim(job, period);
     }
 
     /** Throws unless a transaction may begin. */
@@ -223,7 +197,7 @@ public final class Store implements AutoCloseable {
         requireClaim();
     }
 
-    /** Takes note of what a transaction's failure says about the database. */
+    /** Tells the watch of a transaction's failure, and returns the exception to throw. */
     StoreException failed(String context, SQLException e) {
         StoreWatch watching = currentWatch();
         if (watching != null) {
@@ -255,8 +229,8 @@ public final class Store implements AutoCloseable {
     }
 
     /**
-     * A handler's thread has its plugin's context class loader, in which the store's libraries would look for their
-     * parts.
+     * The store's libraries load their parts through the context class loader. On a handler's thread that is the
+     * plugin's, which lacks them.
      */
     static <T> T withServerClassLoader(Supplier<T> work) {
         Thread thread = Thread.currentThread();
@@ -273,46 +247,18 @@ public final class Store implements AutoCloseable {
         return server == null ? watch : server.watch;
     }
 
-    /** A connection that changes nothing. */
+    /** Opens a connection without time limits. It makes no database, and on SQLite it only reads. */
     Connection inspect() throws SQLException {
         if (dialect() == SqlDialect.SQLITE) {
             return Sqlite.inspect(url);
-        } else if (server == null || game.equals(GameConfig.DEFAULT)) {
-            return database().connect();
         }
-        PostgresSchema schema = schemaIn((Postgres) server.database());
-        if (!schema.exists()) {
-            throw new StoreException("The game's schema does not exist yet.", true, null);
-        }
-        return schema.connect();
+        return server == null || game.equals(GameConfig.DEFAULT)
+                ? database().connect()
+                : new GameDatabase(server, game).connectToSchema();
     }
 
-    PostgresSchema schemaIn(Postgres postgres) {
-        return new PostgresSchema(postgres, game, timeout);
-    }
-
-    private Database openWithin(Store parent) throws SQLException, InterruptedException {
-        Database shared = parent.database();
-        if (shared instanceof Postgres postgres) {
-            PostgresSchema schema = schemaIn(postgres);
-            if (!schema.exists()) {
-                requireNoStrayTables(parent);
-                schema.create();
-                LOG.info("The game's tables are in {}, which is new.", schema.name());
-            }
-            return schema;
-        } else if (game.equals(GameConfig.DEFAULT)) {
-            return shared;
-        }
-        boolean isNew = !exists();
-        if (isNew) {
-            requireNoStrayTables(parent);
-        }
-        Database own = Sqlite.open(url, connections, timeout);
-        if (isNew) {
-            LOG.info("The game's tables are in {}, which is new.", own.name());
-        }
-        return own;
+    boolean hasGame(String name) {
+        return games.stream().anyMatch(other -> other.game.equals(name));
     }
 
     /** Whether the store has a table. It makes no SQLite file. */
@@ -334,40 +280,6 @@ public final class Store implements AutoCloseable {
         }
     }
 
-    boolean exists() throws SQLException {
-        if (server != null && server.database() instanceof Postgres postgres) {
-            return schemaIn(postgres).exists();
-        }
-        try {
-            Sqlite.inspect(url).close();
-            return true;
-        } catch (SQLException e) {
-            if (StoreErrors.isMissingFile(e)) {
-                return false;
-            }
-            throw e;
-        }
-    }
-
-    /**
-     * A game that was {@code default}, or a server's only one, must not start afresh under another name, beside its own
-     * tables.
-     */
-    private static void requireNoStrayTables(Store parent) throws SQLException {
-        if (parent.games.stream().anyMatch(other -> other.game.equals(GameConfig.DEFAULT))) {
-            return;
-        }
-        try (Connection connection = parent.database().connect()) {
-            if (OwnerTable.tables(connection, Migrator.HISTORY + "%").stream()
-                    .anyMatch(table -> !table.startsWith(Migrator.HISTORY + "nexq_"))) {
-                throw StoreErrors.misuse(
-                        "Its tables would be new, while those in "
-                                + parent.database().name()
-                                + " are of a config without games, or of the game default, and no game would use them; name their game default, or if it is gone for good, drop its tables.");
-            }
-        }
-    }
-
     private synchronized Database open() {
         if (closed) {
             throw new StoreException("The store is closed.", true, null);
@@ -376,7 +288,7 @@ public final class Store implements AutoCloseable {
         if (open == null) {
             try {
                 if (server != null) {
-                    open = openWithin(server);
+                    open = new GameDatabase(server, game).open();
                 } else {
                     open = dialect() == SqlDialect.SQLITE
                             ? Sqlite.open(url, connections, timeout)

@@ -34,7 +34,11 @@ public record StoreAccess(Store store) {
     }
 
     public boolean exists() throws SQLException {
-        return store.dialect() == SqlDialect.SQLITE ? Files.exists(file()) : store.server == null || store.exists();
+        if (store.dialect() == SqlDialect.SQLITE) {
+            return Files.exists(file());
+        }
+        Store server = store.server;
+        return server == null || new GameDatabase(server, store.game).schema().exists();
     }
 
     /** A connection without time limits. On SQLite it only reads. */
@@ -50,7 +54,7 @@ public record StoreAccess(Store store) {
     /** The name of a game's PostgreSQL schema, or empty for the server's own. */
     public String schema() {
         Store server = store.server;
-        return server == null ? "" : store.schemaIn((Postgres) server.database()).schema;
+        return server == null ? "" : new GameDatabase(server, store.game).schema().schema;
     }
 
     /** The plugins whose migrations have run here, apart from those given. */
