@@ -4,11 +4,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
-import org.nexq.api.store.Row;
 import org.nexq.internal.log.Secrets;
+import org.nexq.internal.store.BaseRow;
 
 /** A row of the database that is being imported. What does not fit throws an {@link IllegalArgumentException}. */
-record SourceRow(ResultSet rows) implements Row {
+record SourceRow(ResultSet rows) implements BaseRow {
     private static final int SHOWN_CHARACTERS = 40;
 
     @Override
@@ -35,31 +35,6 @@ record SourceRow(ResultSet rows) implements Row {
         }
     }
 
-    @Override
-    public long getLong(String column) {
-        return required(column, Long.class);
-    }
-
-    @Override
-    public int getInt(String column) {
-        return required(column, Integer.class);
-    }
-
-    @Override
-    public boolean getBoolean(String column) {
-        return required(column, Boolean.class);
-    }
-
-    @Override
-    public String getString(String column) {
-        return required(column, String.class);
-    }
-
-    @Override
-    public byte[] getBytes(String column) {
-        return required(column, byte[].class);
-    }
-
     /** Its values, by which an operator can find it. */
     String describe() throws SQLException {
         StringJoiner values = new StringJoiner(" ");
@@ -71,11 +46,8 @@ record SourceRow(ResultSet rows) implements Row {
         return Secrets.mask(values.toString());
     }
 
-    private <T> T required(String column, Class<T> type) {
-        T value = get(column, type);
-        if (value == null) {
-            throw new IllegalArgumentException(column + " is NULL");
-        }
-        return value;
+    @Override
+    public RuntimeException nullError(String column) {
+        return new IllegalArgumentException(column + " is NULL");
     }
 }

@@ -2,7 +2,6 @@ package org.nexq.internal.store;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -47,8 +46,8 @@ final class Checkpointer implements AutoCloseable {
 
     private void checkpoint() {
         due.set(false);
-        try (Statement statement = connection.createStatement()) {
-            statement.execute("PRAGMA wal_checkpoint(PASSIVE)");
+        try {
+            Statements.execute(connection, "PRAGMA wal_checkpoint(PASSIVE)");
         } catch (SQLException e) {
             LOG.warn("A checkpoint of the SQLite store failed: {}", e.getMessage());
         }

@@ -5,7 +5,6 @@ import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.Semaphore;
@@ -79,8 +78,8 @@ final class ConnectionPool implements AutoCloseable {
             throw e;
         }
         if (opening != null) {
-            try (Statement statement = lease.statements().connection().createStatement()) {
-                statement.execute(opening);
+            try {
+                Statements.execute(lease.statements().connection(), opening);
             } catch (SQLException e) {
                 lease.release();
                 throw e;

@@ -86,7 +86,7 @@ final class OwnerTable {
         }
         if (!announced) {
             announced = true;
-            boolean isNew = last == null && !hasTable(connection, "nexq_history_%");
+            boolean isNew = last == null && !hasTable(connection, Migrator.HISTORY + "%");
             LOG.info("The store is {}, which {}.", database.name(), isNew ? "is new" : "has been used before");
         }
         return self;

@@ -2,7 +2,6 @@ package org.nexq.internal.store;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -173,8 +172,8 @@ final class Postgres implements Database {
         @Override
         public Connection getConnection(@Nullable String user, @Nullable String password) throws SQLException {
             Connection connection = super.getConnection(user, password);
-            try (Statement statement = connection.createStatement()) {
-                statement.execute(setUp);
+            try {
+                Statements.execute(connection, setUp);
                 return connection;
             } catch (SQLException e) {
                 connection.close();

@@ -4,7 +4,6 @@ import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
-import java.sql.Statement;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.Session;
@@ -42,7 +41,7 @@ final class PostgresSchema implements Database {
     void create() throws SQLException, InterruptedException {
         try (Connection connection = server.connect()) {
             exclusively(
-                    connection, "schema", () -> exists(connection) || execute(connection, "CREATE SCHEMA " + quoted));
+                    connection, "schema", () -> exists(connection) || Statements.execute(connection, "CREATE SCHEMA " + quoted));
         }
     }
 
@@ -67,7 +66,7 @@ final class PostgresSchema implements Database {
         Connection connection = server.connect();
         try {
             if (!schema.isEmpty()) {
-                execute(connection, "SET search_path = " + quoted);
+                Statements.execute(connection, "SET search_path = " + quoted);
             }
             return connection;
         } catch (SQLException e) {
@@ -118,11 +117,5 @@ final class PostgresSchema implements Database {
 
     private boolean exists(Connection connection) throws SQLException {
         return Statements.ask(connection, "SELECT true FROM pg_namespace WHERE nspname = ?", schema);
-    }
-
-    private static boolean execute(Connection connection, String sql) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            return statement.execute(sql);
-        }
     }
 }

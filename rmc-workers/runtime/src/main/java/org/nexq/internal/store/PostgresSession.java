@@ -2,7 +2,6 @@ package org.nexq.internal.store;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 
 /** A worker's presence on a PostgreSQL store. A key is a shared advisory lock, which ends with the connection. */
@@ -44,8 +43,8 @@ final class PostgresSession implements Database.Session {
             throw new SQLException("the database is read-only", StoreErrors.READ_ONLY);
         }
         if (System.nanoTime() - diskDueNs >= 0) {
-            try (Statement statement = connection.createStatement()) {
-                statement.execute(USE_DISK);
+            try {
+                Statements.execute(connection, USE_DISK);
             } catch (SQLException e) {
                 if (!TEMP_FILE_LIMIT.equals(e.getSQLState())) {
                     throw e;

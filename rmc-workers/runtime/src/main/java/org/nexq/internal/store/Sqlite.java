@@ -5,7 +5,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +51,7 @@ final class Sqlite implements Database {
         turn = WriterTurn.on(files.turn());
         // Two processes that switch a new file to WAL at once would fail rather than wait.
         exclusively(lasting, "open", () -> {
-            execute(lasting, "PRAGMA journal_mode = WAL");
+            Statements.execute(lasting, "PRAGMA journal_mode = WAL");
             // The first read makes the log.
             return Statements.ask(lasting, "SELECT count(*) FROM sqlite_schema");
         });
@@ -140,8 +139,8 @@ final class Sqlite implements Database {
     @Override
     public Connection connect() throws SQLException {
         Connection connection = source.getConnection();
-        execute(connection, "PRAGMA synchronous = FULL");
-        execute(connection, "PRAGMA foreign_keys = OFF");
+        Statements.execute(connection, "PRAGMA synchronous = FULL");
+        Statements.execute(connection, "PRAGMA foreign_keys = OFF");
         return connection;
     }
 
@@ -192,12 +191,6 @@ final class Sqlite implements Database {
                 return row.next() ? row.getLong(1) : 0;
             }
         });
-    }
-
-    private static void execute(Connection connection, String sql) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(sql);
-        }
     }
 
     /** BEGIN and COMMIT are spelled out, since the driver's own commit would begin the next transaction at once. */
@@ -254,7 +247,7 @@ final class Sqlite implements Database {
             }
             boolean sound = true;
             try {
-                execute(statements.connection(), "ROLLBACK");
+                Statements.execute(statements.connection(), "ROLLBACK");
             } catch (SQLException e) {
                 sound = false;
             } finally {
@@ -291,7 +284,7 @@ final class Sqlite implements Database {
         @Override
         public SQLiteConnection getConnection(@Nullable String user, @Nullable String password) throws SQLException {
             SQLiteConnection connection = super.getConnection(user, password);
-            execute(
+            Statements.execute(
                     connection,
                     readOnly ? "PRAGMA query_only = ON" : "PRAGMA wal_autocheckpoint = " + Checkpointer.LOG_PAGES);
             ProgressHandler.setHandler(connection, STEPS_PER_INTERRUPT_CHECK, new ProgressHandler() {
