@@ -109,7 +109,7 @@ public final class ConnectionsCommand extends NexqCommand {
                     row.waiting(),
                     Formats.millis(row.roundTripMs()));
         }
-        table.lines().forEach(line -> System.out.println(line.text()));
+        table.print();
         int more = report.total() - report.connections().size();
         if (more > 0) {
             System.out.println("... and " + more + " more; raise --limit, or name a --player.");

@@ -43,12 +43,6 @@ public final class KickCommand extends NexqCommand {
         String name = game.orAll(server());
         int closed = server().askFront(
                         new ControlRequest.Kick(name.isEmpty() ? null : name, pid, connection), Integer.class);
-        if (closed > 0) {
-            server().audit(
-                            pid == null
-                                    ? Action.command(name, "kick --connection " + connection)
-                                    : Action.of(name, pid, "kicked", Map.of("player", Long.toUnsignedString(pid))));
-        }
         if (closed == 0) {
             throw Failure.runtime(
                     pid == null
@@ -56,6 +50,10 @@ public final class KickCommand extends NexqCommand {
                             : "Player " + Long.toUnsignedString(pid)
                                     + " is not online. Any ticket that they held is revoked.");
         }
+        server().audit(
+                        pid == null
+                                ? Action.command(name, "kick --connection " + connection)
+                                : Action.of(name, pid, "kicked", Map.of("player", Long.toUnsignedString(pid))));
         System.out.println("Closed " + closed + (closed == 1 ? " connection." : " connections."));
     }
 }

@@ -77,6 +77,6 @@ public final class MethodsCommand extends NexqCommand {
                 row.name(),
                 row.plugin(),
                 String.join(", ", row.endpoints())));
-        table.lines().forEach(line -> System.out.println(line.text()));
+        table.print();
     }
 }

@@ -71,18 +71,18 @@ public final class PlayerCommand extends NexqCommand {
 
     @Override
     protected void run() throws InterruptedException {
-        String name = game.orAll(server());
+        String gameName = game.orAll(server());
         switch (verb) {
-            case HISTORY -> HistoryPages.print(HistoryPages.read(server(), name, pid, 0, last), json);
-            case ERASE -> erase(name);
-            case SHOW, EXPORT -> show(name, json || verb == Verb.EXPORT);
+            case HISTORY -> HistoryPages.print(HistoryPages.read(server(), gameName, pid, 0, last), json);
+            case ERASE -> erase(gameName);
+            case SHOW, EXPORT -> show(gameName, json || verb == Verb.EXPORT);
         }
     }
 
-    private void show(String name, boolean whole) {
+    private void show(String gameName, boolean whole) {
         ObjectNode all = ControlProtocol.MAPPER.createObjectNode().put("pid", new BigInteger(player()));
-        all.put("online", isActive(name));
-        all.set("bans", server().operate(new Operation.ListBans(name, pid), null, JsonNode.class));
+        all.put("online", isActive(gameName));
+        all.set("bans", server().operate(new Operation.ListBans(gameName, pid), null, JsonNode.class));
         for (String each : game.chosen(server())) {
             ObjectNode plugins =
                     (each.isEmpty() ? all : all.withObjectProperty("games").putObject(each)).putObject("plugins");
@@ -90,8 +90,8 @@ public final class PlayerCommand extends NexqCommand {
                 plugins.set(plugin, run(each, plugin, Operation.Command.EXPORT));
             }
         }
-        List<JsonNode> history = HistoryPages.read(server(), name, pid, 0, whole ? Integer.MAX_VALUE : SHOWN_ROWS);
-        server().audit(Action.command(name, "player " + verb.name().toLowerCase(Locale.ROOT) + " " + player()));
+        List<JsonNode> history = HistoryPages.read(server(), gameName, pid, 0, whole ? Integer.MAX_VALUE : SHOWN_ROWS);
+        server().audit(Action.command(gameName, "player " + verb.name().toLowerCase(Locale.ROOT) + " " + player()));
         if (whole) {
             all.putArray("history").addAll(history);
             JsonText.print(all, true);
@@ -103,7 +103,7 @@ public final class PlayerCommand extends NexqCommand {
         history.forEach(entry -> System.out.println("  " + HistoryPages.line(entry)));
     }
 
-    private void erase(String name) throws InterruptedException {
+    private void erase(String gameName) throws InterruptedException {
         if (!yes) {
             throw Failure.usage("This would disconnect player " + player()
                     + " and delete their data and history for good; give --yes to do it.");
@@ -114,9 +114,9 @@ public final class PlayerCommand extends NexqCommand {
                 throw Failure.runtime("Player " + player()
                         + " keeps coming back, or their calls do not end; ban them first. Nothing is erased.");
             }
-            server().askFront(new ControlRequest.Kick(name.isEmpty() ? null : name, pid, null), Integer.class);
+            server().askFront(new ControlRequest.Kick(gameName.isEmpty() ? null : gameName, pid, null), Integer.class);
             Thread.sleep(100);
-        } while (isActive(name));
+        } while (isActive(gameName));
         boolean clustered = !server().status().nodes().isEmpty();
         Thread.sleep(clustered ? OTHER_NODES_TIME.toMillis() : 0);
         Set<String> erased = new TreeSet<>();
@@ -126,8 +126,8 @@ public final class PlayerCommand extends NexqCommand {
                 repeat(() -> run(each, plugin, Operation.Command.ERASE).asBoolean());
             }
         }
-        repeat(() -> server().operate(new Operation.EraseHistory(name, pid), null, Boolean.class));
-        server().audit(Action.command(name, "player erase " + player()));
+        repeat(() -> server().operate(new Operation.EraseHistory(gameName, pid), null, Boolean.class));
+        server().audit(Action.command(gameName, "player erase " + player()));
         erased.add("the history");
         System.out.println("Erased player " + player() + " from " + String.join(", ", erased)
                 + ". Their bans, and any backups, are as they were.");
@@ -140,10 +140,10 @@ public final class PlayerCommand extends NexqCommand {
         }
     }
 
-    /** It warns of a plugin that has tables and does not answer, or does not run. */
-    private List<String> pluginsWithData(String name) {
+    /** It warns of each plugin that has tables but declares no player data, or does not run. */
+    private List<String> pluginsWithData(String gameName) {
         List<Registration.Command> commands =
-                List.of(server().askFront(new ControlRequest.Commands(name), Registration.Command[].class));
+                List.of(server().askFront(new ControlRequest.Commands(gameName), Registration.Command[].class));
         Function<String, List<String>> having = wanted -> commands.stream()
                 .filter(command -> command.name().equals(wanted))
                 .map(Registration.Command::plugin)
@@ -151,26 +151,28 @@ public final class PlayerCommand extends NexqCommand {
         List<String> answering = having.apply(Operation.Command.EXPORT);
         having.apply(Operation.Command.HAS_TABLES).stream()
                 .filter(plugin -> !answering.contains(plugin))
-                .forEach(plugin ->
-                        System.err.println("nexq: The plugin " + plugin + (name.isEmpty() ? "" : " in " + name)
-                                + " has tables but declares no player data, so it is left out."));
-        var others = new Operation.ListOtherPlugins(name, having.apply(Operation.Command.HAS_TABLES));
+                .forEach(plugin -> warnLeftOut(gameName, plugin, "declares no player data"));
+        var others = new Operation.ListOtherPlugins(gameName, having.apply(Operation.Command.HAS_TABLES));
         for (String plugin : server().operate(others, null, String[].class)) {
-            System.err.println("nexq: The plugin " + plugin + (name.isEmpty() ? "" : " in " + name)
-                    + " has tables but does not run, so it is left out.");
+            warnLeftOut(gameName, plugin, "does not run");
         }
         return answering;
     }
 
-    private JsonNode run(String name, String plugin, String command) {
+    private static void warnLeftOut(String gameName, String plugin, String reason) {
+        System.err.println("nexq: The plugin " + plugin + (gameName.isEmpty() ? "" : " in " + gameName)
+                + " has tables but " + reason + ", so it is left out.");
+    }
+
+    private JsonNode run(String gameName, String plugin, String command) {
         return server().askFront(
                         new ControlRequest.Operate(
-                                name, new Operation.Command(plugin, command, List.of(player())), null),
+                                gameName, new Operation.Command(plugin, command, List.of(player())), null),
                         JsonNode.class);
     }
 
-    private boolean isActive(String name) {
-        return server().askFront(new ControlRequest.IsActive(name.isEmpty() ? null : name, pid), Boolean.class);
+    private boolean isActive(String gameName) {
+        return server().askFront(new ControlRequest.IsActive(gameName.isEmpty() ? null : gameName, pid), Boolean.class);
     }
 
     private String player() {

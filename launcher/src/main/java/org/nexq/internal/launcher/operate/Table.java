@@ -28,6 +28,10 @@ final class Table {
         cells.add(Stream.of(row).map(cell -> Printable.of(cell.toString())).toList());
     }
 
+    void print() {
+        lines().forEach(line -> System.out.println(line.text()));
+    }
+
     List<ScreenLine> lines() {
         int[] widths = new int[headings.size()];
         Arrays.setAll(

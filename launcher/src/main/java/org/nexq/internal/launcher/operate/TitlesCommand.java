@@ -70,7 +70,7 @@ public final class TitlesCommand extends NexqCommand {
                 Objects.requireNonNullElse(row.platform(), ""),
                 Objects.requireNonNullElse(row.accessKey(), "unknown"),
                 Objects.requireNonNullElse(row.nexVersion(), "unknown")));
-        table.lines().forEach(line -> System.out.println(line.text()));
+        table.print();
     }
 
     /** Sets the title's plugins up, so that the list is what a server would serve. */
