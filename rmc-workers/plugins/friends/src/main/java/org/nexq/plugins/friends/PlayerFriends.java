@@ -31,14 +31,14 @@ record PlayerFriends(PlayerTable players, FriendTable friends, RequestTable requ
     @Override
     public Export export(long pid) {
         return new Export(
-                stored(Console.WII_U, pid)
+                players.find(Console.WII_U, pid)
                         .map(player -> new WiiUProfile(
                                 player.nnaInfo(), player.preference(), player.wiiUComment(), player.lastOnline())),
                 friends.list(Console.WII_U, pid),
                 requests.storedWith("sender", pid),
                 requests.storedWith("recipient", pid),
                 friends.blocksOf(pid),
-                stored(Console.THREE_DS, pid)
+                players.find(Console.THREE_DS, pid)
                         .map(player -> new ThreeDsProfile(
                                 player.threeDsMii(), player.localCode(), player.preference(), player.card())),
                 friends.list(Console.THREE_DS, pid));
@@ -54,9 +54,5 @@ record PlayerFriends(PlayerTable players, FriendTable friends, RequestTable requ
         sql.update("DELETE FROM friends_blocks WHERE pid = ?", pid);
         sql.update("DELETE FROM friends_players WHERE pid = ?", pid);
         return false;
-    }
-
-    private Optional<Player> stored(Console console, long pid) {
-        return players.select("pid = ? AND console = ?", pid, console).stream().findAny();
     }
 }

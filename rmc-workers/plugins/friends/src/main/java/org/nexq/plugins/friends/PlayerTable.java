@@ -16,6 +16,11 @@ record PlayerTable(Context context) {
         return DateTime.of(context.clock().instant());
     }
 
+    Optional<Player> find(Console console, long pid) {
+        return select("pid = ? AND console = ?", pid, console).stream().findAny();
+    }
+
+    /** A player who has no row gets a blank one. */
     Player get(Console console, long pid) {
         return getAll(console, List.of(pid)).get(0);
     }
@@ -29,7 +34,7 @@ record PlayerTable(Context context) {
                 .toList();
     }
 
-    List<Player> select(String condition, Object... arguments) {
+    private List<Player> select(String condition, Object... arguments) {
         return context.sql()
                 .readOnly()
                 .query("SELECT " + Player.COLUMNS + " FROM friends_players WHERE " + condition, arguments)
@@ -38,8 +43,7 @@ record PlayerTable(Context context) {
 
     /** Whether a player has been here, or has an account. */
     boolean exists(Console console, long pid) {
-        return !select("pid = ? AND console = ?", pid, console).isEmpty()
-                || accounts().byPid(pid).isPresent();
+        return find(console, pid).isPresent() || accounts().byPid(pid).isPresent();
     }
 
     /** A console can claim any name, so the accounts come first, and a name that several claim finds nobody. */

@@ -57,8 +57,8 @@ record Uploads(Context context, Ranking2Settings settings, Seasons seasons) {
                         ResultCode.named("Ranking2::InvalidScore"), "the score is out of the category's range");
             }
         }
-        boolean foreign = uniqueId != 0 && ownerOf(context, uniqueId).isEmpty();
-        long pid = claim(call, uniqueId);
+        long pid = call.caller().pid();
+        boolean foreign = claim(call, uniqueId);
         boolean more = false;
         for (ScoreData data : scores.stream()
                 .sorted(Comparator.comparingLong(ScoreData::category))
@@ -94,7 +94,8 @@ record Uploads(Context context, Ranking2Settings settings, Seasons seasons) {
         if (!data.isWithinLimits()) {
             throw invalid("common data has a name of up to 16 characters, a Mii of 256 bytes, and 100 more bytes");
         }
-        long pid = claim(call, uniqueId);
+        long pid = call.caller().pid();
+        claim(call, uniqueId);
         call.sql().update("""
         INSERT INTO ranking2_common_data VALUES (?, ?, ?, ?, ?)
         ON CONFLICT (pid, unique_id) DO UPDATE SET name = excluded.name, mii = excluded.mii, data = excluded.data
@@ -150,14 +151,19 @@ record Uploads(Context context, Ranking2Settings settings, Seasons seasons) {
         return old.isEmpty();
     }
 
-    /** Refuses another player's unique id, takes the caller's lock, and returns their pid. */
-    private long claim(Call call, long uniqueId) {
+    /**
+     * Refuses another player's unique id, and takes the caller's lock.
+     *
+     * @return whether the id is foreign: one that this server never issued
+     */
+    private boolean claim(Call call, long uniqueId) {
         long pid = call.caller().pid();
-        if (subject(context, call, 0, uniqueId) != pid) {
+        Optional<Long> owner = ownerOf(context, uniqueId);
+        if (owner.orElse(pid) != pid) {
             throw new NexException(ResultCode.RENDEZVOUS_INVALID_UNIQUE_ID, "the unique id is another player's");
         }
         lockPlayer(call.sql(), pid);
-        return pid;
+        return uniqueId != 0 && owner.isEmpty();
     }
 
     private static void requireWithin(long count, int limit, String what) {
