@@ -21,7 +21,7 @@ final class LoginWithContext {
     }
 
     @Method(6)
-    public LoginWithContextReply loginWithContext(Call call, @Secret AnyData loginData) {
+    LoginWithContextReply loginWithContext(Call call, @Secret AnyData loginData) {
         Grant grant = logins.withoutName(call, loginData);
         return new LoginWithContextReply(
                 grant.result(), grant.pid(), grant.ticket(), RVConnectionData.of(grant, context));

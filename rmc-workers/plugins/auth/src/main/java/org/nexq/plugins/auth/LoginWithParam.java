@@ -23,7 +23,7 @@ final class LoginWithParam {
     }
 
     @Method(6)
-    public TicketResult validateAndRequestTicketWithParam(Call call, TicketParam param) {
+    TicketResult validateAndRequestTicketWithParam(Call call, TicketParam param) {
         Grant grant = logins.withToken(call, param.name(), param.loginData());
         if (grant.result().isError()) {
             throw new NexException(grant.result());

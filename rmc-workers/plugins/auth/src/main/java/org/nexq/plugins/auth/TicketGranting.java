@@ -39,18 +39,18 @@ final class TicketGranting {
     }
 
     @Method(1)
-    public LoginReply login(Call call, @Max(MAX_NAME) String name) {
+    LoginReply login(Call call, @Max(MAX_NAME) String name) {
         return reply(logins.withoutToken(call, name));
     }
 
     @Method(2)
-    public LoginExReply loginEx(Call call, @Max(MAX_NAME) String name, @Secret AnyData loginData) {
+    LoginExReply loginEx(Call call, @Max(MAX_NAME) String name, @Secret AnyData loginData) {
         Grant grant = logins.withToken(call, name, loginData);
         return new LoginExReply(reply(grant), grant.sourceKey());
     }
 
     @Method(3)
-    public TicketReply requestTicket(Call call, @Raw byte[] body) {
+    TicketReply requestTicket(Call call, @Raw byte[] body) {
         NexReader request = new NexReader(body, call.encoding());
         // Cross-play titles put their platform first, which only the length gives away.
         if (request.remaining() == 1 + 2 * request.encoding().pidSize()) {
@@ -61,13 +61,14 @@ final class TicketGranting {
     }
 
     @Method(value = 4, name = "GetPID")
-    public @Pid long getPid(Call call, @Max(MAX_NAME) String name) {
+    @Pid
+    long getPid(Call call, @Max(MAX_NAME) String name) {
         lookups.acquire(call.caller());
         return principals.pidOf(name).orElse(0L);
     }
 
     @Method(5)
-    public String getName(Call call, @Pid long pid) {
+    String getName(Call call, @Pid long pid) {
         lookups.acquire(call.caller());
         return principals.nameOf(pid).orElse("");
     }

@@ -29,17 +29,17 @@ final class Diagnostics {
     }
 
     @Method(value = 1, nonBlocking = true)
-    public byte[] echo(byte[] data) {
+    byte[] echo(byte[] data) {
         return data;
     }
 
     @Method(2)
-    public void sleep(@U32 long milliseconds) throws InterruptedException {
+    void sleep(@U32 long milliseconds) throws InterruptedException {
         Thread.sleep(milliseconds);
     }
 
     @Method(3)
-    public byte[] fill(@U32 long size) {
+    byte[] fill(@U32 long size) {
         if (size > MAX_FILL) {
             throw new NexException(ResultCode.CORE_BUFFER_OVERFLOW);
         }
@@ -51,7 +51,7 @@ final class Diagnostics {
     }
 
     @Method(4)
-    public Identity whoAmI(Call call) {
+    Identity whoAmI(Call call) {
         return new Identity(
                 call.caller().pid(),
                 call.caller().rvConnectionId(),
@@ -59,29 +59,29 @@ final class Diagnostics {
     }
 
     @Method(value = 5, name = "Notify")
-    public void notifyPlayer(Call call, @Pid long target, int type, String text) {
+    void notifyPlayer(Call call, @Pid long target, int type, String text) {
         notifications
                 .toPid(target)
                 .processNotificationEvent(new NotificationEvent(call.caller().pid(), type, 0, 0, text));
     }
 
     @Method(value = 6, name = "Throw")
-    public void fail() {
+    void fail() {
         throw new IllegalStateException("Diagnostics.Throw was called");
     }
 
     @Method(7)
-    public void halt() {
+    void halt() {
         Runtime.getRuntime().halt(HALT_STATUS);
     }
 
     @Method(8)
-    public void hang() {
+    void hang() {
         new Semaphore(0).acquireUninterruptibly();
     }
 
     @Method(9)
-    public byte[] echoBlocking(byte[] data) {
+    byte[] echoBlocking(byte[] data) {
         return data;
     }
 }

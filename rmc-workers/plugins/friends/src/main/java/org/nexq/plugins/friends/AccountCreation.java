@@ -17,9 +17,7 @@ import org.nexq.api.Protocol;
 import org.nexq.api.TokenValidator;
 import org.nexq.model.AnyData;
 import org.nexq.model.Data;
-import org.nexq.model.Inline;
 import org.nexq.model.Max;
-import org.nexq.model.Pid;
 import org.nexq.model.Secret;
 import org.nexq.model.U32;
 
@@ -28,11 +26,7 @@ import org.nexq.model.U32;
  * only tells the console its pid.
  */
 @Protocol(id = 25, name = "AccountManagement")
-public final class AccountCreation {
-    /** The pid, and its HMAC-MD5 under the request's key, in hex. */
-    @Inline
-    public record Reply(@Pid long pid, @Secret String hmac) {}
-
+final class AccountCreation {
     private record NintendoCreateAccountData(
             WiiU.NnaInfo info, @Secret String token) implements Data {}
 
@@ -43,7 +37,7 @@ public final class AccountCreation {
     }
 
     @Method(27)
-    Reply nintendoCreateAccount(
+    AccountCreationReply nintendoCreateAccount(
             Call call,
             @Max(256) String name,
             @Max(256) @Secret String key,
@@ -57,7 +51,7 @@ public final class AccountCreation {
                 .map(validator -> wiiU.isPresent() ? validator.validate(wiiU.get().token) : validator.validate(data))
                 .orElseGet(() -> withoutToken(
                         call, name, wiiU.map(each -> each.info.basic().pid())));
-        return new Reply(pid, hmac(key, pid));
+        return new AccountCreationReply(pid, hmac(key, pid));
     }
 
     /** With no validator, a token says nothing. The reply grants nothing either, so the request's word is taken. */

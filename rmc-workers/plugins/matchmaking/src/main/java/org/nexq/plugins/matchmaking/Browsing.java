@@ -25,14 +25,14 @@ record Browsing(Hooks hooks, Rates rates) {
     static final Attribute<String> CODEWORD = Attribute.of("matchmaking.codeword", String.class);
 
     @Method(4)
-    public List<AnyData> browseMatchmakeSession(Call call, SearchCriteria criteria, ResultRange range) {
+    List<AnyData> browseMatchmakeSession(Call call, SearchCriteria criteria, ResultRange range) {
         return browseMatchmakeSessionNoHolder(call, criteria, range).stream()
                 .map(AnyData::of)
                 .toList();
     }
 
     @Method(42)
-    public List<MatchmakeSession> browseMatchmakeSessionNoHolder(
+    List<MatchmakeSession> browseMatchmakeSessionNoHolder(
             Call call, SearchCriteria criteria, ResultRange range) {
         Search.checkSize(List.of(criteria), 0);
         rates.beforeSearch(call.caller(), List.of(criteria));
@@ -44,45 +44,45 @@ record Browsing(Hooks hooks, Rates rates) {
     }
 
     @Method(52)
-    public List<MatchmakeSession> browseMatchmakeSessionNoHolderNoResultRange(Call call, SearchCriteria criteria) {
+    List<MatchmakeSession> browseMatchmakeSessionNoHolderNoResultRange(Call call, SearchCriteria criteria) {
         return browseMatchmakeSessionNoHolder(call, criteria, criteria.resultRange());
     }
 
     @Method(41)
-    public MatchmakeSession findMatchmakeSessionByGatheringIdDetail(Call call, @U32 long gid) {
+    MatchmakeSession findMatchmakeSessionByGatheringIdDetail(Call call, @U32 long gid) {
         return viewer(call).get(gid).detail();
     }
 
     @Method(48)
-    public List<MatchmakeSession> findMatchmakeSessionByGatheringId(Call call, @Max(MAX_IDS) List<@U32 Long> gids) {
+    List<MatchmakeSession> findMatchmakeSessionByGatheringId(Call call, @Max(MAX_IDS) List<@U32 Long> gids) {
         return listings(viewer(call).byIds(gids));
     }
 
     @Method(49)
-    public MatchmakeSession findMatchmakeSessionBySingleGatheringId(Call call, @U32 long gid) {
+    MatchmakeSession findMatchmakeSessionBySingleGatheringId(Call call, @U32 long gid) {
         return viewer(call).get(gid).listing();
     }
 
     @Method(50)
-    public List<MatchmakeSession> findMatchmakeSessionByOwner(Call call, @Pid long owner, ResultRange range) {
+    List<MatchmakeSession> findMatchmakeSessionByOwner(Call call, @Pid long owner, ResultRange range) {
         return listings(viewer(call)
                 .page(new Where().and("owner = ?", owner), "gid", ResultPage.of(range), VisibleLobbies.Route.LISTED));
     }
 
     @Method(51)
-    public List<ByParticipantResult> findMatchmakeSessionByParticipant(Call call, ByParticipantParam param) {
+    List<ByParticipantResult> findMatchmakeSessionByParticipant(Call call, ByParticipantParam param) {
         return playing(call, param.pids());
     }
 
     @Method(16)
-    public List<PlayingSession> getPlayingSession(Call call, @Max(MAX_IDS) List<@Pid Long> pids) {
+    List<PlayingSession> getPlayingSession(Call call, @Max(MAX_IDS) List<@Pid Long> pids) {
         return playing(call, pids).stream()
                 .map(found -> new PlayingSession(found.pid(), AnyData.of(found.session())))
                 .toList();
     }
 
     @Method(31)
-    public List<SimplePlayingSession> getSimplePlayingSession(
+    List<SimplePlayingSession> getSimplePlayingSession(
             Call call, @Max(MAX_IDS) List<@Pid Long> pids, boolean includeCaller) {
         Set<Long> wanted = new HashSet<>(pids);
         if (includeCaller) {

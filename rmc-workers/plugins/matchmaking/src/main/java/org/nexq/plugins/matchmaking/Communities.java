@@ -19,7 +19,7 @@ import org.nexq.model.U32;
 @Protocol(id = Protocols.EXTENSION, name = Protocols.EXTENSION_NAME, restartable = true)
 record Communities(Context context, Settings settings, JoinPolicy policy, LobbyNotifications notifications) {
     @Method(17)
-    public @U32 long createCommunity(Call call, PersistentGathering community, @Max(MAX_TEXT) String message) {
+    @U32 long createCommunity(Call call, PersistentGathering community, @Max(MAX_TEXT) String message) {
         long pid = call.caller().pid();
         if (!isOfficial(pid)
                 && new CommunityTable(call.sql()).count(CommunityTable.ownedBy(pid))
@@ -32,13 +32,13 @@ record Communities(Context context, Settings settings, JoinPolicy policy, LobbyN
     }
 
     @Method(18)
-    public void updateCommunity(Call call, PersistentGathering community) {
+    void updateCommunity(Call call, PersistentGathering community) {
         requireOwner(call, community.id());
         save(call, community, community.id());
     }
 
     @Method(19)
-    public void joinCommunity(
+    void joinCommunity(
             Call call, @U32 long gid, @Max(MAX_TEXT) String message, @Max(32) @Secret String password) {
         PersistentGathering community = new CommunityTable(call.sql()).get(gid);
         DateTime now = DateTime.of(context.clock().instant());

@@ -18,12 +18,12 @@ import org.nexq.model.U32;
 @Protocol(id = Protocols.EXTENSION, name = Protocols.EXTENSION_NAME)
 record CommunityLookups(Context context) {
     @Method(20)
-    public List<PersistentGathering> findCommunityByGatheringId(Call call, @Max(MAX_IDS) List<@U32 Long> gids) {
+    List<PersistentGathering> findCommunityByGatheringId(Call call, @Max(MAX_IDS) List<@U32 Long> gids) {
         return shown(call, table(call).findAll(gids));
     }
 
     @Method(21)
-    public List<PersistentGathering> findOfficialCommunity(Call call, boolean availableOnly, ResultRange range) {
+    List<PersistentGathering> findOfficialCommunity(Call call, boolean availableOnly, ResultRange range) {
         Where where = new Where().and("official");
         if (availableOnly) {
             where.and(
@@ -34,12 +34,12 @@ record CommunityLookups(Context context) {
     }
 
     @Method(22)
-    public List<PersistentGathering> findCommunityByParticipant(Call call, @Pid long pid, ResultRange range) {
+    List<PersistentGathering> findCommunityByParticipant(Call call, @Pid long pid, ResultRange range) {
         return shown(call, table(call).page(CommunityTable.joinedBy(pid), range));
     }
 
     @Method(32)
-    public List<SimpleCommunity> getSimpleCommunity(Call call, @Max(MAX_IDS) List<@U32 Long> gids) {
+    List<SimpleCommunity> getSimpleCommunity(Call call, @Max(MAX_IDS) List<@U32 Long> gids) {
         Map<Long, Long> sessions = table(call).sessionCounts(gids);
         return table(call).findAll(gids).stream()
                 .map(community -> new SimpleCommunity(community.id(), sessions.getOrDefault(community.id(), 0L)))

@@ -15,54 +15,55 @@ import org.nexq.model.U8;
 @Protocol(id = Protocols.EXTENSION, name = Protocols.EXTENSION_NAME, partitioned = true)
 record Editing(GameModes modes, Settings settings, JoinPolicy policy, LobbyNotifications notifications) {
     @Method(1)
-    public void closeParticipation(Call call, @U32 long gid) {
+    void closeParticipation(Call call, @U32 long gid) {
         setOpen(call, gid, false);
     }
 
     @Method(2)
-    public void openParticipation(Call call, @U32 long gid) {
+    void openParticipation(Call call, @U32 long gid) {
         setOpen(call, gid, true);
     }
 
     @Method(8)
-    public void modifyCurrentGameAttribute(Call call, @U32 long gid, @U32 long index, @U32 long value) {
+    void modifyCurrentGameAttribute(Call call, @U32 long gid, @U32 long index, @U32 long value) {
         edit(call, gid, lobby -> lobby.setAttribute(index, value));
     }
 
     @Method(11)
-    public void updateApplicationBuffer(Call call, @U32 long gid, @Max(Structures.MAX_BUFFER) byte[] buffer) {
+    void updateApplicationBuffer(Call call, @U32 long gid, @Max(Structures.MAX_BUFFER) byte[] buffer) {
         edit(call, gid, lobby -> lobby.setApplicationBuffer(buffer));
     }
 
     @Method(12)
-    public void updateMatchmakeSessionAttribute(
+    void updateMatchmakeSessionAttribute(
             Call call, @U32 long gid, @Max(Structures.MAX_ATTRIBUTES) List<@U32 Long> attributes) {
         edit(call, gid, lobby -> lobby.setAttributes(attributes));
     }
 
     @Method(14)
-    public void updateMatchmakeSession(Call call, AnyData gathering) {
+    void updateMatchmakeSession(Call call, AnyData gathering) {
         MatchmakeSession session = Structures.session(gathering);
         edit(call, session.gathering().id(), lobby -> lobby.replaceTerms(session));
     }
 
     @Method(34)
-    public void updateProgressScore(Call call, @U32 long gid, @U8 int score) {
+    void updateProgressScore(Call call, @U32 long gid, @U8 int score) {
         edit(call, gid, lobby -> lobby.setProgress(score));
     }
 
     @Method(36)
-    public @Secret String generateMatchmakeSessionSystemPassword(Call call, @U32 long gid) {
+    @Secret
+    String generateMatchmakeSessionSystemPassword(Call call, @U32 long gid) {
         return editSystemPassword(call, gid, Lobby::newSystemPassword);
     }
 
     @Method(37)
-    public void clearMatchmakeSessionSystemPassword(Call call, @U32 long gid) {
+    void clearMatchmakeSessionSystemPassword(Call call, @U32 long gid) {
         editSystemPassword(call, gid, lobby -> lobby.systemPassword = "");
     }
 
     @Method(44)
-    public void updateMatchmakeSessionPart(Call call, UpdateParam param) {
+    void updateMatchmakeSessionPart(Call call, UpdateParam param) {
         edit(call, param.gid(), lobby -> {
             MatchmakeSession changed = param.applyTo(lobby.session());
             lobby.replaceTerms(changed);

@@ -23,7 +23,7 @@ import org.nexq.model.U32;
 @Protocol(id = Protocols.MATCH_MAKING, name = Protocols.MATCH_MAKING_NAME, restartable = true)
 record GatheringLookups(Hooks hooks) {
     @Method(value = 20, name = "FindByID")
-    public List<AnyData> findById(Call call, @Max(MAX_IDS) List<@U32 Long> gids) {
+    List<AnyData> findById(Call call, @Max(MAX_IDS) List<@U32 Long> gids) {
         VisibleLobbies viewer = VisibleLobbies.of(call, hooks);
         CommunityTable communities = new CommunityTable(viewer.sql);
         Map<Long, AnyData> found = new HashMap<>();
@@ -35,7 +35,7 @@ record GatheringLookups(Hooks hooks) {
     }
 
     @Method(value = 21, name = "FindBySingleID")
-    public FindReply findBySingleId(Call call, @U32 long gid) {
+    FindReply findBySingleId(Call call, @U32 long gid) {
         return findById(call, List.of(gid)).stream()
                 .findAny()
                 .map(gathering -> new FindReply(true, gathering))
@@ -43,7 +43,7 @@ record GatheringLookups(Hooks hooks) {
     }
 
     @Method(22)
-    public List<AnyData> findByOwner(Call call, @Pid long owner, ResultRange range) {
+    List<AnyData> findByOwner(Call call, @Pid long owner, ResultRange range) {
         VisibleLobbies viewer = VisibleLobbies.of(call, hooks);
         CommunityTable communities = new CommunityTable(viewer.sql);
         ResultPage page = ResultPage.of(range);
@@ -67,7 +67,7 @@ record GatheringLookups(Hooks hooks) {
     }
 
     @Method(23)
-    public List<AnyData> findByParticipants(Call call, @Max(MAX_IDS) List<@Pid Long> pids) {
+    List<AnyData> findByParticipants(Call call, @Max(MAX_IDS) List<@Pid Long> pids) {
         VisibleLobbies viewer = VisibleLobbies.of(call, hooks);
         List<Long> gids = new SeatTable(viewer.sql)
                 .inSessions(pids).stream()
@@ -80,7 +80,7 @@ record GatheringLookups(Hooks hooks) {
     }
 
     @Method(29)
-    public Replies.State getState(Call call, @U32 long gid) {
+    Replies.State getState(Call call, @U32 long gid) {
         return new Replies.State(
                 true, findBySingleId(call, gid).gathering().as(Gathering.class).state());
     }

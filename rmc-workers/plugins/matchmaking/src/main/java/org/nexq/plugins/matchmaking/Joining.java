@@ -19,14 +19,14 @@ import org.nexq.model.U32;
 @Protocol(id = Protocols.EXTENSION, name = Protocols.EXTENSION_NAME, partitioned = true)
 record Joining(Parties parties, Lobbies lobbies, AutoMatch autoMatch) {
     @Method(6)
-    public CreateReply createMatchmakeSession(
+    CreateReply createMatchmakeSession(
             Call call, AnyData gathering, @Max(MAX_TEXT) String message, @Since("3.4") @U16 int participationCount) {
         Lobby lobby = create(Party.alone(call, participationCount, message), Structures.session(gathering));
         return new CreateReply(lobby.id, lobby.session().sessionKey());
     }
 
     @Method(38)
-    public MatchmakeSession createMatchmakeSessionWithParam(Call call, CreateParam param) {
+    MatchmakeSession createMatchmakeSessionWithParam(Call call, CreateParam param) {
         Party party = parties.of(call, param);
         return create(party, param.session()).session();
     }
@@ -37,12 +37,13 @@ record Joining(Parties parties, Lobbies lobbies, AutoMatch autoMatch) {
     }
 
     @Method(7)
-    public JoinReply joinMatchmakeSession(Call call, @U32 long gid, @Max(MAX_TEXT) String message) {
+    JoinReply joinMatchmakeSession(Call call, @U32 long gid, @Max(MAX_TEXT) String message) {
         return new JoinReply(joinMatchmakeSessionEx(call, gid, message, false, 1));
     }
 
     @Method(30)
-    public @Secret byte[] joinMatchmakeSessionEx(
+    @Secret
+    byte[] joinMatchmakeSessionEx(
             Call call,
             @U32 long gid,
             @Max(MAX_TEXT) String message,
@@ -58,19 +59,19 @@ record Joining(Parties parties, Lobbies lobbies, AutoMatch autoMatch) {
     }
 
     @Method(39)
-    public MatchmakeSession joinMatchmakeSessionWithParam(Call call, JoinParam param) {
+    MatchmakeSession joinMatchmakeSessionWithParam(Call call, JoinParam param) {
         Party party = parties.of(call, param);
         JoinPolicy.Passwords passwords = new JoinPolicy.Passwords(param.userPassword(), param.systemPassword());
         return reply(party, lobbies.join(param.gid(), party, passwords, param.behavior() == JoinParam.ALREADY_IN));
     }
 
     @Method(3)
-    public AnyData autoMatchmakePostpone(Call call, AnyData gathering, @Max(MAX_TEXT) String message) {
+    AnyData autoMatchmakePostpone(Call call, AnyData gathering, @Max(MAX_TEXT) String message) {
         return match(call, gathering, message, List.of(SearchCriteria.like(Structures.session(gathering))), List.of());
     }
 
     @Method(15)
-    public AnyData autoMatchmakeWithSearchCriteriaPostpone(
+    AnyData autoMatchmakeWithSearchCriteriaPostpone(
             Call call,
             @Max(MAX_ALTERNATIVES) List<SearchCriteria> criteria,
             AnyData gathering,
@@ -79,7 +80,7 @@ record Joining(Parties parties, Lobbies lobbies, AutoMatch autoMatch) {
     }
 
     @Method(33)
-    public AnyData autoMatchmakeWithGatheringIdPostpone(
+    AnyData autoMatchmakeWithGatheringIdPostpone(
             Call call, @Max(MAX_IDS) List<@U32 Long> gids, AnyData gathering, @Max(MAX_TEXT) String message) {
         return match(call, gathering, message, List.of(), gids);
     }
@@ -94,7 +95,7 @@ record Joining(Parties parties, Lobbies lobbies, AutoMatch autoMatch) {
     }
 
     @Method(40)
-    public MatchmakeSession autoMatchmakeWithParamPostpone(Call call, AutoMatchParam param) {
+    MatchmakeSession autoMatchmakeWithParamPostpone(Call call, AutoMatchParam param) {
         Party party = parties.of(call, param);
         return reply(party, autoMatch.match(party, param.session(), param.criteria(), param.targetGids()));
     }

@@ -26,7 +26,7 @@ record Leaving(Context context, GameModes modes, Settings settings, Lobbies lobb
     private static final int SWEEP_PAGE = 1000;
 
     @Method(1)
-    public boolean endParticipation(Call call, @U32 long gid, @Max(Structures.MAX_TEXT) String message) {
+    boolean endParticipation(Call call, @U32 long gid, @Max(Structures.MAX_TEXT) String message) {
         long pid = call.caller().pid();
         Optional<Lobby> lobby = modes.find(gid);
         if (lobby.isEmpty()) {

@@ -9,9 +9,6 @@ import org.nexq.api.Setup;
 
 /** The plugin {@code matchmaking}. */
 public final class MatchmakingPlugin implements Plugin {
-    /** For the service loader and for tests. */
-    public MatchmakingPlugin() {}
-
     @Override
     public String name() {
         return "matchmaking";

@@ -24,7 +24,7 @@ record NotificationData(Hooks hooks, LobbyNotifications notifications) {
     record Told(long param1, long param2, String text) {}
 
     @Method(9)
-    public void updateNotificationData(
+    void updateNotificationData(
             Call call,
             int category,
             @U32(before = "4.0") @U64 long param1,
@@ -39,14 +39,13 @@ record NotificationData(Hooks hooks, LobbyNotifications notifications) {
     }
 
     @Method(10)
-    public List<NotificationEvent> getFriendNotificationData(Call call, int category) {
+    List<NotificationEvent> getFriendNotificationData(Call call, int category) {
         return getlstFriendNotificationData(call, List.of(category));
     }
 
     /** Each entry's type is the bare category, as it was given. */
     @Method(13)
-    public List<NotificationEvent> getlstFriendNotificationData(
-            Call call, @Max(Structures.MAX_IDS) List<Integer> categories) {
+    List<NotificationEvent> getlstFriendNotificationData(Call call, @Max(Structures.MAX_IDS) List<Integer> categories) {
         List<Session> friends =
                 call.sessions().byPids(hooks.friendsOf(call.caller().pid()));
         List<NotificationEvent> events = new ArrayList<>();

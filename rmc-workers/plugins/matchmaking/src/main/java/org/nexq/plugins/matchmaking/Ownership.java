@@ -15,7 +15,7 @@ import org.nexq.model.U32;
 @Protocol(id = Protocols.MATCH_MAKING, name = Protocols.MATCH_MAKING_NAME, restartable = true)
 record Ownership(Lobbies lobbies, Communities communities) {
     @Method(2)
-    public boolean unregisterGathering(Call call, @U32 long gid) {
+    boolean unregisterGathering(Call call, @U32 long gid) {
         if (new CommunityTable(call.sql()).find(gid).isPresent()) {
             communities.unregister(call, gid);
         } else {
@@ -25,47 +25,47 @@ record Ownership(Lobbies lobbies, Communities communities) {
     }
 
     @Method(3)
-    public boolean unregisterGatherings(Call call, @Max(MAX_IDS) List<@U32 Long> gids) {
+    boolean unregisterGatherings(Call call, @Max(MAX_IDS) List<@U32 Long> gids) {
         new LinkedHashSet<>(gids).forEach(gid -> unregisterGathering(call, gid));
         return true;
     }
 
     /** The URL is not kept: participants are given the host's registered ones. */
     @Method(value = 27, name = "UpdateSessionURL")
-    public boolean updateSessionUrl(Call call, @U32 long gid, String url) {
+    boolean updateSessionUrl(Call call, @U32 long gid, String url) {
         updateSessionHost(call, gid, false);
         return true;
     }
 
     @Method(26)
-    public boolean launchSession(Call call, @U32 long gid, String url) {
+    boolean launchSession(Call call, @U32 long gid, String url) {
         return updateSessionUrl(call, gid, url);
     }
 
     @Method(43)
-    public boolean updateGatheringOwnership(Call call, @U32 long gid, boolean participantsOnly) {
+    boolean updateGatheringOwnership(Call call, @U32 long gid, boolean participantsOnly) {
         return lobbies.claim(new LobbyTable(call.sql()).get(gid), call.caller().pid());
     }
 
     @Method(40)
-    public void updateSessionHostV1(Call call, @U32 long gid) {
+    void updateSessionHostV1(Call call, @U32 long gid) {
         Lobby lobby = new LobbyTable(call.sql()).get(gid);
         lobbies.takeOver(lobby, call.caller().pid(), lobby.gathering().hasAny(Gathering.HOST_MAY_OWN));
     }
 
     @Method(42)
-    public void updateSessionHost(Call call, @U32 long gid, boolean migrateOwner) {
+    void updateSessionHost(Call call, @U32 long gid, boolean migrateOwner) {
         lobbies.takeOver(new LobbyTable(call.sql()).get(gid), call.caller().pid(), migrateOwner);
     }
 
     @Method(36)
-    public boolean migrateGatheringOwnershipV1(Call call, @U32 long gid, @Max(MAX_IDS) List<@Pid Long> candidates) {
+    boolean migrateGatheringOwnershipV1(Call call, @U32 long gid, @Max(MAX_IDS) List<@Pid Long> candidates) {
         migrateGatheringOwnership(call, gid, candidates, true);
         return true;
     }
 
     @Method(44)
-    public void migrateGatheringOwnership(
+    void migrateGatheringOwnership(
             Call call, @U32 long gid, @Max(MAX_IDS) List<@Pid Long> candidates, boolean participantsOnly) {
         lobbies.handOver(call.caller(), Lobbies.owned(call, gid), candidates, participantsOnly);
     }

@@ -61,7 +61,7 @@ final class MessageDelivery {
     }
 
     @Method(value = 1, oneWay = true)
-    public void deliverMessage(Call call, AnyData message) {
+    void deliverMessage(Call call, AnyData message) {
         Recipient to = message.as(UserMessage.class).addressee();
         deliver(call, message, () -> switch (to.type()) {
             case Recipient.PLAYER -> List.of(to.pid());
@@ -88,7 +88,7 @@ final class MessageDelivery {
     }
 
     @Method(value = 2, oneWay = true)
-    public void deliverMessageMultiTarget(Call call, @Max(MAX_TARGETS) List<@Pid Long> targets, AnyData message) {
+    void deliverMessageMultiTarget(Call call, @Max(MAX_TARGETS) List<@Pid Long> targets, AnyData message) {
         deliver(call, message, () -> targets);
     }
 

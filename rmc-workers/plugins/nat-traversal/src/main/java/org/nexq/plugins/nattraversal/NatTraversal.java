@@ -67,7 +67,7 @@ final class NatTraversal {
     }
 
     @Method(1)
-    public void requestProbeInitiation(Call call, @Max(MAX_TARGETS) List<StationUrl> targets) {
+    void requestProbeInitiation(Call call, @Max(MAX_TARGETS) List<StationUrl> targets) {
         StationUrl own = call.session().stationUrls().stream()
                 .filter(StationUrl::isPublic)
                 .findFirst()
@@ -77,7 +77,7 @@ final class NatTraversal {
 
     /** A stranger is passed over like a target who has left, so that the caller cannot tell who is online. */
     @Method(3)
-    public void requestProbeInitiationExt(Call call, @Max(MAX_TARGETS) List<StationUrl> targets, StationUrl station) {
+    void requestProbeInitiationExt(Call call, @Max(MAX_TARGETS) List<StationUrl> targets, StationUrl station) {
         List<Target> named = targets.stream().map(Target::of).distinct().toList();
         targetLimit.acquire(call.caller(), named.size());
         StationUrl own = withTrueIds(station, call.caller());
@@ -93,12 +93,12 @@ final class NatTraversal {
 
     /** Some clients add a round-trip time, which is not kept. */
     @Method(value = 4, name = "ReportNATTraversalResult", nonBlocking = true)
-    public void reportResult(@U32 long peer, boolean success) {
+    void reportResult(@U32 long peer, boolean success) {
         (success ? successes : failures).increment();
     }
 
     @Method(value = 5, name = "ReportNATProperties")
-    public void reportProperties(Call call, @U32 long mapping, @U32 long filtering, @U32 long roundTripMs) {
+    void reportProperties(Call call, @U32 long mapping, @U32 long filtering, @U32 long roundTripMs) {
         List<StationUrl> urls = call.session().stationUrls().stream()
                 .map(url -> url.isPublic() ? url : url.with("natm", mapping).with("natf", filtering))
                 .toList();
@@ -106,7 +106,7 @@ final class NatTraversal {
     }
 
     @Method(value = 6, nonBlocking = true)
-    public RelayReply getRelaySignatureKey() {
+    RelayReply getRelaySignatureKey() {
         return new RelayReply(
                 settings.relayMode(),
                 DateTime.of(context.clock().instant()),
@@ -117,7 +117,7 @@ final class NatTraversal {
     }
 
     @Method(value = 7, name = "ReportNATTraversalResultDetail", nonBlocking = true)
-    public void reportResultDetail(@U32 long peer, boolean success, int detail, @U32 long roundTripMs) {
+    void reportResultDetail(@U32 long peer, boolean success, int detail, @U32 long roundTripMs) {
         reportResult(peer, success);
     }
 

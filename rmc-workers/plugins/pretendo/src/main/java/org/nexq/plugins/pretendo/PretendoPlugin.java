@@ -11,9 +11,6 @@ import org.nexq.api.TokenValidator;
  * Supplies the hooks {@link TokenValidator}, {@link Accounts} and {@link Friends} from a Pretendo network's servers.
  */
 public final class PretendoPlugin implements Plugin {
-    /** For the service loader and for tests. */
-    public PretendoPlugin() {}
-
     @Override
     public String name() {
         return "pretendo";

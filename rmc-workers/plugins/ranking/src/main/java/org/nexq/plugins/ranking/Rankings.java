@@ -55,7 +55,7 @@ final class Rankings {
     }
 
     @Method(9)
-    public RankingResult getRanking(
+    RankingResult getRanking(
             Call call, @U8 RankingMode mode, @U32 long category, OrderParam param, @U64 long uniqueId, @Pid long pid) {
         Lookup lookup = lookup(call, category, param);
         long caller = call.caller().pid();
@@ -70,14 +70,14 @@ final class Rankings {
     }
 
     @Method(10)
-    public @U32 long getApproxOrder(
+    @U32 long getApproxOrder(
             Call call, @U32 long category, OrderParam param, @U32 long score, @U64 long uniqueId, @Pid long pid) {
         return lookup(call, category, param).rankOf(score);
     }
 
     /** Bits 0 to 4 of the flags ask for the count, sum, lowest, highest and mean. The others are answered with 0. */
     @Method(11)
-    public RankingStats getStats(Call call, @U32 long category, OrderParam param, int flags) {
+    RankingStats getStats(Call call, @U32 long category, OrderParam param, int flags) {
         Lookup lookup = lookup(call, category, param);
         long size = lookup.board().size();
         if (size == 0) {
@@ -94,7 +94,7 @@ final class Rankings {
     }
 
     @Method(value = 12, name = "GetRankingByPIDList")
-    public RankingResult getRankingByPidList(
+    RankingResult getRankingByPidList(
             Call call,
             @Max(MAX_LIST) List<@Pid Long> pids,
             @U8 RankingMode mode,
@@ -106,7 +106,7 @@ final class Rankings {
     }
 
     @Method(13)
-    public RankingResult getRankingByUniqueIdList(
+    RankingResult getRankingByUniqueIdList(
             Call call,
             @Max(MAX_LIST) List<@U64 Long> uniqueIds,
             @U8 RankingMode mode,
@@ -119,13 +119,13 @@ final class Rankings {
     }
 
     @Method(14)
-    public CachedResult getCachedTopXRanking(Call call, @U32 long category, OrderParam param) {
+    CachedResult getCachedTopXRanking(Call call, @U32 long category, OrderParam param) {
         return cached(found(top(lookup(call, category, param))));
     }
 
     /** An empty category gets an empty page, rather than failing the others. */
     @Method(15)
-    public List<CachedResult> getCachedTopXRankings(
+    List<CachedResult> getCachedTopXRankings(
             Call call, @Max(MAX_CATEGORIES) List<@U32 Long> categories, @Max(MAX_CATEGORIES) List<OrderParam> params) {
         if (categories.size() != params.size()) {
             throw new NexException(ResultCode.RANKING_INVALID_ARGUMENT, "each category needs its order parameters");

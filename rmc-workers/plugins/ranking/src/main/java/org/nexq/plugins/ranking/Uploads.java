@@ -44,7 +44,7 @@ final class Uploads {
     }
 
     @Method(1)
-    public void uploadScore(Call call, ScoreData data, @U64 long uniqueId) {
+    void uploadScore(Call call, ScoreData data, @U64 long uniqueId) {
         if (data.groups().length > Score.MAX_GROUPS) {
             throw new NexException(ResultCode.RANKING_INVALID_ARGUMENT, "too many groups");
         }
@@ -87,17 +87,17 @@ final class Uploads {
     }
 
     @Method(2)
-    public void deleteScore(Call call, @U32 long category, @U64 long uniqueId) {
+    void deleteScore(Call call, @U32 long category, @U64 long uniqueId) {
         changeOne(call, category, uniqueId, ScoreChange.DELETION);
     }
 
     @Method(3)
-    public void deleteAllScores(Call call, @U64 long uniqueId) {
+    void deleteAllScores(Call call, @U64 long uniqueId) {
         changeAll(call, uniqueId, ScoreChange.DELETION);
     }
 
     @Method(4)
-    public void uploadCommonData(Call call, byte[] data, @U64 long uniqueId) {
+    void uploadCommonData(Call call, byte[] data, @U64 long uniqueId) {
         if (data.length > MAX_COMMON_DATA) {
             throw new NexException(ResultCode.RANKING_INVALID_DATA_SIZE);
         }
@@ -119,7 +119,7 @@ final class Uploads {
     }
 
     @Method(5)
-    public void deleteCommonData(Call call, @U64 long uniqueId) {
+    void deleteCommonData(Call call, @U64 long uniqueId) {
         long pid = call.caller().pid();
         if (call.sql().update("DELETE FROM ranking_common_data WHERE pid = ? AND unique_id = ?", pid, uniqueId) == 0) {
             throw new NexException(ResultCode.RANKING_NOT_FOUND);
@@ -127,7 +127,7 @@ final class Uploads {
     }
 
     @Method(6)
-    public byte[] getCommonData(Call call, @U64 long uniqueId) {
+    byte[] getCommonData(Call call, @U64 long uniqueId) {
         return call.sql()
                 .readOnly()
                 .query(
@@ -139,12 +139,12 @@ final class Uploads {
     }
 
     @Method(7)
-    public void changeAttributes(Call call, @U32 long category, ScoreAttributes attributes, @U64 long uniqueId) {
+    void changeAttributes(Call call, @U32 long category, ScoreAttributes attributes, @U64 long uniqueId) {
         changeOne(call, category, uniqueId, attributes.change());
     }
 
     @Method(8)
-    public void changeAllAttributes(Call call, ScoreAttributes attributes, @U64 long uniqueId) {
+    void changeAllAttributes(Call call, ScoreAttributes attributes, @U64 long uniqueId) {
         changeAll(call, uniqueId, attributes.change());
     }
 

@@ -38,7 +38,7 @@ final class SecureConnection {
     }
 
     @Method(value = 1, nonBlocking = true)
-    public RegisterReply register(Call call, @Max(Stations.MAX_URLS) List<StationUrl> urls) {
+    RegisterReply register(Call call, @Max(Stations.MAX_URLS) List<StationUrl> urls) {
         Caller caller = call.caller();
         List<StationUrl> registered = Stations.register(caller, urls, publicUrlType);
         call.sessions().setStationUrls(caller.connectionId(), registered);
@@ -48,7 +48,7 @@ final class SecureConnection {
     }
 
     @Method(2)
-    public ConnectionDataReply requestConnectionData(Call call, @U32 long connectionId, @Pid long pid) {
+    ConnectionDataReply requestConnectionData(Call call, @U32 long connectionId, @Pid long pid) {
         List<ConnectionData> data = peers.find(call, connectionId, pid).stream()
                 .flatMap(found ->
                         found.stationUrls().stream().map(url -> new ConnectionData(url, found.rvConnectionId())))
@@ -57,7 +57,7 @@ final class SecureConnection {
     }
 
     @Method(value = 3, name = "RequestURLs")
-    public UrlsReply requestUrls(Call call, @U32 long connectionId, @Pid long pid) {
+    UrlsReply requestUrls(Call call, @U32 long connectionId, @Pid long pid) {
         List<StationUrl> urls =
                 peers.find(call, connectionId, pid).map(Session::stationUrls).orElse(List.of());
         return new UrlsReply(!urls.isEmpty(), urls);
@@ -65,8 +65,7 @@ final class SecureConnection {
 
     /** The Friends server sees its players' tokens here, and not at login. */
     @Method(4)
-    public RegisterReply registerEx(
-            Call call, @Max(Stations.MAX_URLS) List<StationUrl> urls, @Secret AnyData loginData) {
+    RegisterReply registerEx(Call call, @Max(Stations.MAX_URLS) List<StationUrl> urls, @Secret AnyData loginData) {
         ResultCode verdict = context.hook(TokenValidator.class)
                 .map(validator -> verdict(validator, loginData, call.caller().pid()))
                 .orElse(ResultCode.SUCCESS);
@@ -78,22 +77,22 @@ final class SecureConnection {
     }
 
     @Method(value = 5, nonBlocking = true)
-    public void testConnectivity() {}
+    void testConnectivity() {}
 
     @Method(value = 6, name = "UpdateURLs", nonBlocking = true)
-    public void updateUrls(Call call, @Max(Stations.MAX_URLS) List<StationUrl> urls) {
+    void updateUrls(Call call, @Max(Stations.MAX_URLS) List<StationUrl> urls) {
         call.sessions()
                 .setStationUrls(call.caller().connectionId(), Stations.register(call.caller(), urls, publicUrlType));
     }
 
     @Method(value = 7, name = "ReplaceURL")
-    public void replaceUrl(Call call, StationUrl target, StationUrl replacement) {
+    void replaceUrl(Call call, StationUrl target, StationUrl replacement) {
         Session session = call.session();
         call.sessions().setStationUrls(session.connectionId(), Stations.replace(session, target, replacement));
     }
 
     @Method(8)
-    public void sendReport(@U32 long reportId, @QBuffer byte[] data) {
+    void sendReport(@U32 long reportId, @QBuffer byte[] data) {
         reports.increment();
         if (context.logger().isDebugEnabled()) {
             context.logger().debug("Report {}: {}", reportId, HexFormat.of().formatHex(data));

@@ -52,22 +52,23 @@ final class Utility {
     }
 
     @Method(1)
-    public @U64 long acquireNexUniqueId(Call call) {
+    @U64
+    long acquireNexUniqueId(Call call) {
         return acquire(call, NO_PASSWORD).id();
     }
 
     @Method(2)
-    public UniqueIdInfo acquireNexUniqueIdWithPassword(Call call) {
+    UniqueIdInfo acquireNexUniqueIdWithPassword(Call call) {
         return acquire(call, random.nextLong(1, Long.MAX_VALUE));
     }
 
     @Method(3)
-    public void associateNexUniqueIdWithMyPrincipalId(Call call, UniqueIdInfo info) {
+    void associateNexUniqueIdWithMyPrincipalId(Call call, UniqueIdInfo info) {
         associateNexUniqueIdsWithMyPrincipalId(call, List.of(info));
     }
 
     @Method(4)
-    public void associateNexUniqueIdsWithMyPrincipalId(Call call, @Max(1000) List<UniqueIdInfo> infos) {
+    void associateNexUniqueIdsWithMyPrincipalId(Call call, @Max(1000) List<UniqueIdInfo> infos) {
         long pid = call.caller().pid();
         requireMayAssociate(call, infos);
         Sql sql = lockPlayer(call);
@@ -85,22 +86,22 @@ final class Utility {
 
     /** Answers with zeros if there is none. */
     @Method(5)
-    public UniqueIdInfo getAssociatedNexUniqueIdWithMyPrincipalId(Call call) {
+    UniqueIdInfo getAssociatedNexUniqueIdWithMyPrincipalId(Call call) {
         return associated(call).first(UniqueIdInfo.class).orElse(new UniqueIdInfo(0, NO_PASSWORD));
     }
 
     @Method(6)
-    public List<UniqueIdInfo> getAssociatedNexUniqueIdsWithMyPrincipalId(Call call) {
+    List<UniqueIdInfo> getAssociatedNexUniqueIdsWithMyPrincipalId(Call call) {
         return associated(call).list(UniqueIdInfo.class);
     }
 
     @Method(value = 7, nonBlocking = true)
-    public Map<@U16 Integer, Integer> getIntegerSettings(@U32 long index) {
+    Map<@U16 Integer, Integer> getIntegerSettings(@U32 long index) {
         return settings.integers().getOrDefault(index, Map.of());
     }
 
     @Method(value = 8, nonBlocking = true)
-    public Map<@U16 Integer, String> getStringSettings(@U32 long index) {
+    Map<@U16 Integer, String> getStringSettings(@U32 long index) {
         return settings.strings().getOrDefault(index, Map.of());
     }
 
