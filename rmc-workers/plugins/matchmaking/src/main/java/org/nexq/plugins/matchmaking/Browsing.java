@@ -101,11 +101,7 @@ record Browsing(Hooks hooks, Rates rates) {
 
     private List<ByParticipantResult> playing(Call call, Collection<Long> pids) {
         VisibleLobbies viewer = viewer(call);
-        List<Seat> seats = new SeatTable(viewer.sql)
-                .inSessions(pids).stream()
-                        // A seat that a stranger gave says nothing about what its player is doing.
-                        .filter(seat -> !seat.byStranger())
-                        .toList();
+        List<Seat> seats = new SeatTable(viewer.sql).playedBy(pids);
         Map<Long, MatchmakeSession> sessions = new HashMap<>();
         viewer.among(seats.stream().map(Seat::gid).toList(), VisibleLobbies.Route.LISTED)
                 .forEach(seen -> sessions.put(seen.lobby().id, seen.listing()));

@@ -69,11 +69,8 @@ record GatheringLookups(Hooks hooks) {
     @Method(23)
     List<AnyData> findByParticipants(Call call, @Max(MAX_IDS) List<@Pid Long> pids) {
         VisibleLobbies viewer = VisibleLobbies.of(call, hooks);
-        List<Long> gids = new SeatTable(viewer.sql)
-                .inSessions(pids).stream()
-                        .filter(seat -> !seat.byStranger())
-                        .map(Seat::gid)
-                        .toList();
+        List<Long> gids =
+                new SeatTable(viewer.sql).playedBy(pids).stream().map(Seat::gid).toList();
         return viewer.among(gids, VisibleLobbies.Route.LISTED).stream()
                 .map(seen -> AnyData.of(seen.detail()))
                 .toList();

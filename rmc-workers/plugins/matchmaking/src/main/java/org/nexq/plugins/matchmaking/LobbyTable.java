@@ -140,7 +140,6 @@ record LobbyTable(Sql sql) {
 
     private static Map<String, Object> columns(Lobby lobby) {
         MatchmakeSession session = lobby.session();
-        boolean locked = session.userPasswordEnabled() || session.systemPasswordEnabled();
         Map<String, Object> columns = new LinkedHashMap<>();
         columns.put("creator", lobby.creator);
         columns.put("owner", lobby.owner);
@@ -162,7 +161,7 @@ record LobbyTable(Sql sql) {
         columns.put("system_password", lobby.systemPassword);
         columns.put("taken", lobby.taken);
         columns.put("free", lobby.free());
-        columns.put("matchable", lobby.open && !locked && lobby.taken > 0 && lobby.free() > 0);
+        columns.put("matchable", lobby.open && !session.hasPassword() && lobby.taken > 0 && lobby.free() > 0);
         columns.put("body", lobby.encode());
         return columns;
     }

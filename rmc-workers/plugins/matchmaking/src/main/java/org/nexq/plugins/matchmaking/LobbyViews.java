@@ -93,7 +93,7 @@ record LobbyViews(Context context) {
                 session.attributes(),
                 seats(found),
                 found.open,
-                session.userPasswordEnabled() || session.systemPasswordEnabled(),
+                session.hasPassword(),
                 !session.codeword().isEmpty(),
                 gathering.participationPolicy(),
                 gathering.flags(),

@@ -109,6 +109,10 @@ public record MatchmakeSession(
                 codeword);
     }
 
+    boolean hasPassword() {
+        return userPasswordEnabled || systemPasswordEnabled;
+    }
+
     /** The id of the community that it belongs to, or 0. */
     long community() {
         return systemType == IN_COMMUNITY ? attributes.get(0) : 0;

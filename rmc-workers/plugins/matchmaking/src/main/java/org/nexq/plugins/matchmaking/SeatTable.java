@@ -76,6 +76,11 @@ record SeatTable(Sql sql) {
                 .list(Seat.class);
     }
 
+    /** As {@link #inSessions}, without the seats that strangers gave, which say nothing of what their players are doing. */
+    List<Seat> playedBy(Collection<Long> pids) {
+        return inSessions(pids).stream().filter(seat -> !seat.byStranger()).toList();
+    }
+
     List<Seat> ofConnections(long first, long last) {
         return sql.query(
                         SELECT + "connection_id BETWEEN ? AND ? ORDER BY connection_id, gid",

@@ -18,10 +18,7 @@ record StockGatherings(Context context, Hooks hooks, JoinPolicy policy) implemen
         Sql sql = context.sql().readOnly();
         SeatTable seats = new SeatTable(sql);
         VisibleLobbies viewer = new VisibleLobbies(sql, hooks, pid);
-        for (Seat seat : seats.inSessions(List.of(otherPid))) {
-            if (seat.byStranger()) {
-                continue;
-            }
+        for (Seat seat : seats.playedBy(List.of(otherPid))) {
             List<Long> participants = seats.pidsIn(seat.gid());
             if (participants.contains(pid)) {
                 return true;
@@ -39,8 +36,7 @@ record StockGatherings(Context context, Hooks hooks, JoinPolicy policy) implemen
     boolean isOpenTo(long pid, Lobby lobby, List<Long> participants) {
         MatchmakeSession session = lobby.session();
         return session.codeword().isEmpty()
-                && !session.userPasswordEnabled()
-                && !session.systemPasswordEnabled()
+                && !session.hasPassword()
                 && policy.refusal(lobby, participants, pid, List.of(pid), 1, false)
                         .isEmpty();
     }
