@@ -15,7 +15,7 @@ import org.nexq.model.DecodeException;
 import org.nexq.model.NexException;
 
 /**
- * Players on the public client, who take turns at an activity. They cost more than the {@link Generator}'s clients, and
+ * Players on the public client, who take turns at an action. They cost more than the {@link Generator}'s clients, and
  * can log in. At a fixed rate, latency counts from when an attempt was due.
  */
 final class PlayerLoad implements Load {
@@ -29,23 +29,23 @@ final class PlayerLoad implements Load {
             int player, long tookNs, @Nullable Throwable failure) {}
 
     private final Plan plan;
-    private final PlayerAction activity;
+    private final PlayerAction action;
     private final ArrayDeque<Integer> free = new ArrayDeque<>();
     private final BlockingQueue<Outcome> outcomes = new LinkedBlockingQueue<>();
     private final Schedule schedule;
     private final CallResults results = new CallResults();
     private long started;
 
-    PlayerLoad(Plan plan, PlayerAction activity) {
+    PlayerLoad(Plan plan, PlayerAction action) {
         this.plan = plan;
-        this.activity = activity;
+        this.action = action;
         schedule = new Schedule(plan.rate());
         IntStream.range(0, plan.players()).forEach(free::add);
     }
 
     @Override
     public void connect() {
-        activity.prepare();
+        action.prepare();
     }
 
     @Override
@@ -94,7 +94,7 @@ final class PlayerLoad implements Load {
 
     @Override
     public void close() {
-        activity.close();
+        action.close();
     }
 
     private int inFlight() {
@@ -115,7 +115,7 @@ final class PlayerLoad implements Load {
             schedule.advance();
             started++;
             int player = free.remove();
-            activity.attempt(player)
+            action.attempt(player)
                     .handle((result, failure) -> outcomes.add(new Outcome(player, System.nanoTime() - dueNs, failure)));
         }
         return Long.MAX_VALUE;

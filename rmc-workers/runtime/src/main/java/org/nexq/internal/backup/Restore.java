@@ -155,7 +155,7 @@ public record Restore(
         StoreAccess server = new StoreAccess(store);
         Optional<String> user;
         try {
-            user = server.exists() ? server.user() : Optional.empty();
+            user = server.exists() ? server.activeOwner() : Optional.empty();
         } catch (SQLException e) {
             if (store.dialect() == SqlDialect.SQLITE) {
                 // No server runs on a file that cannot be read.

@@ -37,7 +37,7 @@ final class SqliteTarget implements RestoreTarget {
     public Catalog begin(StoreAccess part) throws SQLException, IOException {
         Path file = Path.of((part.exists() ? part.file().toRealPath() : part.file()) + "-restoring");
         Files.deleteIfExists(file);
-        Connection connection = StoreAccess.scratch(file);
+        Connection connection = StoreAccess.createScratchFile(file);
         staged.add(new Staged(part, file, connection));
         // Root may restore for the user that the server runs as.
         Files.setOwner(

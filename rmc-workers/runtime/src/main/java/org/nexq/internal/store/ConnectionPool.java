@@ -150,7 +150,7 @@ final class ConnectionPool implements AutoCloseable {
         /** Only PostgreSQL writes through a pool. */
         @Override
         public boolean hasChanges() throws SQLException {
-            return Statements.ask(connection, "SELECT txid_current_if_assigned() IS NOT NULL");
+            return Statements.queryBoolean(connection, "SELECT txid_current_if_assigned() IS NOT NULL");
         }
 
         @Override

@@ -77,7 +77,7 @@ final class Postgres implements Database {
 
     @Override
     public void lock(Connection connection, String name, boolean shared) throws SQLException {
-        Statements.ask(
+        Statements.queryBoolean(
                 connection,
                 "SELECT true FROM pg_advisory_xact_lock" + (shared ? "_shared" : "") + "(hashtextextended(?, 0))",
                 name);
@@ -99,12 +99,12 @@ final class Postgres implements Database {
     @Override
     public <T> T exclusively(Connection connection, String name, Exclusive<T> work)
             throws SQLException, InterruptedException {
-        while (!Statements.ask(connection, "SELECT pg_try_advisory_lock(hashtextextended(?, 1))", name)) {
+        while (!Statements.queryBoolean(connection, "SELECT pg_try_advisory_lock(hashtextextended(?, 1))", name)) {
             Thread.sleep(LOCK_POLL_MS);
         }
         // After a failure the caller closes the connection, which frees the lock.
         T result = work.run();
-        Statements.ask(connection, "SELECT pg_advisory_unlock(hashtextextended(?, 1))", name);
+        Statements.queryBoolean(connection, "SELECT pg_advisory_unlock(hashtextextended(?, 1))", name);
         return result;
     }
 

@@ -41,7 +41,9 @@ final class PostgresSchema implements Database {
     void create() throws SQLException, InterruptedException {
         try (Connection connection = server.connect()) {
             exclusively(
-                    connection, "schema", () -> exists(connection) || Statements.execute(connection, "CREATE SCHEMA " + quoted));
+                    connection,
+                    "schema",
+                    () -> exists(connection) || Statements.execute(connection, "CREATE SCHEMA " + quoted));
         }
     }
 
@@ -116,6 +118,6 @@ final class PostgresSchema implements Database {
     }
 
     private boolean exists(Connection connection) throws SQLException {
-        return Statements.ask(connection, "SELECT true FROM pg_namespace WHERE nspname = ?", schema);
+        return Statements.queryBoolean(connection, "SELECT true FROM pg_namespace WHERE nspname = ?", schema);
     }
 }

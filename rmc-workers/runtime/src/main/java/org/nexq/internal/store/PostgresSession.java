@@ -29,17 +29,17 @@ final class PostgresSession implements Database.Session {
 
     @Override
     public void hold(long key) throws SQLException {
-        Statements.ask(connection, "SELECT true FROM pg_advisory_lock_shared" + LOCK, key);
+        Statements.queryBoolean(connection, "SELECT true FROM pg_advisory_lock_shared" + LOCK, key);
     }
 
     @Override
     public boolean isHeld(long key) throws SQLException {
-        return !Statements.ask(connection, "SELECT pg_try_advisory_xact_lock" + LOCK, key);
+        return !Statements.queryBoolean(connection, "SELECT pg_try_advisory_xact_lock" + LOCK, key);
     }
 
     @Override
     public void probe() throws SQLException {
-        if (Statements.ask(connection, "SELECT current_setting('transaction_read_only')::boolean")) {
+        if (Statements.queryBoolean(connection, "SELECT current_setting('transaction_read_only')::boolean")) {
             throw new SQLException("the database is read-only", StoreErrors.READ_ONLY);
         }
         if (System.nanoTime() - diskDueNs >= 0) {

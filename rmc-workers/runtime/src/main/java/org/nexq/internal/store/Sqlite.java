@@ -53,7 +53,7 @@ final class Sqlite implements Database {
         exclusively(lasting, "open", () -> {
             Statements.execute(lasting, "PRAGMA journal_mode = WAL");
             // The first read makes the log.
-            return Statements.ask(lasting, "SELECT count(*) FROM sqlite_schema");
+            return Statements.queryBoolean(lasting, "SELECT count(*) FROM sqlite_schema");
         });
         log = new LogSync(files.log());
         readers = new ConnectionPool(new Source(url, true), connections, timeout);

@@ -32,7 +32,7 @@ final class Statements {
     }
 
     /** Runs a query for one boolean. */
-    static boolean ask(Connection connection, String sql, Object... arguments) throws SQLException {
+    static boolean queryBoolean(Connection connection, String sql, Object... arguments) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             BoundStatement.bind(statement, List.of(arguments));
             try (ResultSet row = statement.executeQuery()) {

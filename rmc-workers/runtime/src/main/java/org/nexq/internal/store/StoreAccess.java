@@ -106,7 +106,7 @@ public record StoreAccess(Store store) {
     }
 
     /** Names the server that is using this store now, if one is. It changes nothing. */
-    public Optional<String> user() throws SQLException {
+    public Optional<String> activeOwner() throws SQLException {
         try (Database.Session session = store.dialect() == SqlDialect.SQLITE
                 ? new SqliteSession(connect(), new SqliteFiles(file().toAbsolutePath()).owner())
                 : store.database().session()) {
@@ -123,7 +123,7 @@ public record StoreAccess(Store store) {
     }
 
     /** Makes a new SQLite file, for {@link #replaceWith}. Nothing is synced until then, and a failure spoils it. */
-    public static Connection scratch(Path file) throws SQLException, IOException {
+    public static Connection createScratchFile(Path file) throws SQLException, IOException {
         SqliteLibrary.load();
         Files.createFile(file, SqliteFiles.PRIVATE);
         SQLiteConfig config = new SQLiteConfig();

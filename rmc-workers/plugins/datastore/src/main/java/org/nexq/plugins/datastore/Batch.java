@@ -38,7 +38,7 @@ record Batch<T>(List<T> values, List<ResultCode> results) {
     }
 
     /** A request has a parameter for each item, or one for all. */
-    static <P> List<P> forEach(List<?> items, List<P> parameters) {
+    static <P> List<P> parametersFor(List<?> items, List<P> parameters) {
         Limits.require(parameters.size() == items.size() || parameters.size() == 1, "the lists differ in length");
         return parameters.size() == 1 ? Collections.nCopies(items.size(), parameters.get(0)) : parameters;
     }

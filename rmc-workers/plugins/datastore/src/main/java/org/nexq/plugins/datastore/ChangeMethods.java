@@ -42,7 +42,7 @@ record ChangeMethods(ObjectTable objects, Permissions permissions, Quota quota, 
     @Method(39)
     List<ResultCode> changeMetas(
             Call call, List<@U64 Long> dataIds, List<ChangeMetaParam> params, boolean transactional) {
-        List<ChangeMetaParam> each = Batch.forEach(dataIds, params);
+        List<ChangeMetaParam> each = Batch.parametersFor(dataIds, params);
         quota.beginWrites(call, dataIds);
         return Batch.results(
                 dataIds,

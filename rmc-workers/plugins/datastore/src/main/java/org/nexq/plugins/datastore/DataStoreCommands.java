@@ -40,13 +40,13 @@ record DataStoreCommands(ObjectTable objects, Mailboxes mailboxes) {
         if (limit < 1 || limit > MAX_ROWS) {
             throw new CommandException("--limit must be from 1 to " + MAX_ROWS + ".");
         }
-        List<Fragment> conditions = new ArrayList<>(List.of(Fragment.of("complete")));
-        owner.ifPresent(pid -> conditions.add(Fragment.of("owner = ?", pid)));
+        List<SqlFragment> conditions = new ArrayList<>(List.of(SqlFragment.of("complete")));
+        owner.ifPresent(pid -> conditions.add(SqlFragment.of("owner = ?", pid)));
         status.ifPresent(wanted -> conditions.add(
-                Fragment.of(wanted.number == 0 ? "status = 0" : "status <> 0 AND status = " + wanted.number)));
-        type.ifPresent(wanted -> conditions.add(Fragment.of("data_type = ?", wanted)));
-        below.filter(id -> id >= 0).ifPresent(id -> conditions.add(Fragment.of("id < ?", id)));
-        Fragment where = Fragment.allOf(conditions);
+                SqlFragment.of(wanted.number == 0 ? "status = 0" : "status <> 0 AND status = " + wanted.number)));
+        type.ifPresent(wanted -> conditions.add(SqlFragment.of("data_type = ?", wanted)));
+        below.filter(id -> id >= 0).ifPresent(id -> conditions.add(SqlFragment.of("id < ?", id)));
+        SqlFragment where = SqlFragment.allOf(conditions);
         return objects
                 .query(
                         StoredObject.SELECT + where.sql() + " ORDER BY id DESC LIMIT " + limit,

@@ -28,7 +28,7 @@ record Permissions(ObjectTable objects) {
     }
 
     /** Whether the owner counts the player as a friend, if the permission asks that. */
-    boolean isFriendEnough(long pid, StoredObject object, Access access) {
+    boolean passesFriendCheck(long pid, StoredObject object, Access access) {
         return object.owner() == pid
                 || !access.needsFriendship()
                 || friendsOf(object.owner()).contains(pid);
@@ -65,6 +65,6 @@ record Permissions(ObjectTable objects) {
                                         right,
                                         pid)
                                 .exists())
-                && isFriendEnough(pid, object, access);
+                && passesFriendCheck(pid, object, access);
     }
 }

@@ -76,7 +76,7 @@ record PostMethods(ObjectTable objects, Permissions permissions, Quota quota, Po
     @Method(42)
     List<ResultCode> postMetaBinariesWithDataId(
             Call call, List<@U64 Long> dataIds, List<PostParam> params, boolean transactional) {
-        List<PostParam> each = Batch.forEach(dataIds, params);
+        List<PostParam> each = Batch.parametersFor(dataIds, params);
         quota.beginWrites(call, dataIds);
         return Batch.results(
                 dataIds,

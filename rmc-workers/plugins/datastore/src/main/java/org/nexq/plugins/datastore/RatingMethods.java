@@ -33,7 +33,7 @@ record RatingMethods(ObjectTable objects, Permissions permissions, Quota quota, 
             List<RateParam> params,
             boolean transactional,
             boolean fetchRatings) {
-        List<RateParam> each = Batch.forEach(targets, params);
+        List<RateParam> each = Batch.parametersFor(targets, params);
         quota.beginWrites(call, targets);
         Batch<RatingInfo> batch = Batch.run(
                 targets, transactional, RatingInfo.NONE, i -> rate(call, targets.get(i), each.get(i), fetchRatings));
@@ -56,8 +56,8 @@ record RatingMethods(ObjectTable objects, Permissions permissions, Quota quota, 
             List<PostParam> postParams,
             boolean transactional,
             boolean fetchRatings) {
-        List<RateParam> eachRating = Batch.forEach(targets, params);
-        List<PostParam> eachPost = Batch.forEach(targets, postParams);
+        List<RateParam> eachRating = Batch.parametersFor(targets, params);
+        List<PostParam> eachPost = Batch.parametersFor(targets, postParams);
         quota.beginWrites(call, targets);
         Batch<RatingInfo> batch = Batch.run(targets, transactional, RatingInfo.NONE, i -> {
             List<RatingInfo> result = new ArrayList<>();

@@ -47,7 +47,7 @@ record Search(ObjectTable objects, Permissions permissions) {
                 matches.ids.stream().skip(offset).limit(search.range().size()).toList();
         List<StoredObject> found =
                 objects.query(StoredObject.SELECT + "id IN (?)", page).list(StoredObject.class).stream()
-                        .filter(object -> permissions.isFriendEnough(pid, object, object.access()))
+                        .filter(object -> permissions.passesFriendCheck(pid, object, object.access()))
                         .sorted(Comparator.comparingInt(object -> page.indexOf(object.id())))
                         .toList();
         List<MetaInfo> described = objects.describe(found, search.resultOptions());
@@ -58,16 +58,16 @@ record Search(ObjectTable objects, Permissions permissions) {
     }
 
     private Matches find(SearchFilter filter, SearchOrder order, long wanted) {
-        Fragment isMatch = Fragment.format(
+        SqlFragment isMatch = SqlFragment.format(
                 "(SELECT %s AND %s FROM datastore_objects o WHERE o.id = d.id)", filter.condition(), order.holds());
-        List<Fragment> indexes = new ArrayList<>(filter.indexes);
+        List<SqlFragment> indexes = new ArrayList<>(filter.indexes);
         indexes.add(order.rows());
-        Optional<Fragment> small = firstWithin(indexes, FIRST_BUDGET);
+        Optional<SqlFragment> small = firstWithin(indexes, FIRST_BUDGET);
         if (small.isPresent()) {
             return sortAll(small.get(), FIRST_BUDGET, isMatch, order);
         }
-        Optional<Fragment> sieve = firstWithin(filter.indexes, MAX_SIEVE);
-        Fragment passes = sieve.map(index -> Fragment.format(
+        Optional<SqlFragment> sieve = firstWithin(filter.indexes, MAX_SIEVE);
+        SqlFragment passes = sieve.map(index -> SqlFragment.format(
                         "CASE WHEN d.id IN (SELECT id FROM (%s LIMIT " + MAX_SIEVE + ") i) THEN %s ELSE FALSE END",
                         index,
                         isMatch))
@@ -79,12 +79,12 @@ record Search(ObjectTable objects, Permissions permissions) {
             if (small.isPresent()) {
                 return sortAll(small.get(), budget, isMatch, order);
             }
-            ids.addAll(ids(Fragment.format(
+            ids.addAll(ids(SqlFragment.format(
                     "SELECT id FROM (%s" + order.orderBy() + " LIMIT " + budget + " OFFSET " + walked + ") d WHERE %s"
                             + order.orderBy() + " LIMIT %s",
                     order.rows(),
                     passes,
-                    Fragment.of("?", wanted - ids.size()))));
+                    SqlFragment.of("?", wanted - ids.size()))));
             walked += budget;
         }
         return ids.size() < wanted && sieve.isPresent()
@@ -92,9 +92,9 @@ record Search(ObjectTable objects, Permissions permissions) {
                 : new Matches(ids, false);
     }
 
-    private Matches sortAll(Fragment index, int size, Fragment isMatch, SearchOrder order) {
+    private Matches sortAll(SqlFragment index, int size, SqlFragment isMatch, SearchOrder order) {
         return new Matches(
-                ids(Fragment.format(
+                ids(SqlFragment.format(
                         "SELECT id FROM (SELECT id, %s AS sort_key FROM (SELECT DISTINCT id FROM (%s LIMIT " + size
                                 + ") i) d WHERE %s LIMIT " + size + ") m WHERE sort_key IS NOT NULL" + order.orderBy(),
                         order.keyOf(),
@@ -111,7 +111,7 @@ record Search(ObjectTable objects, Permissions permissions) {
         if (!matches.all && !ids.isEmpty()) {
             long end = objects.query("SELECT next_id FROM datastore_ids").one(long.class);
             long pivot = ThreadLocalRandom.current().nextLong(Math.min(Math.max(0, ids.get(0)), end - 1), end);
-            List<Long> following = find(filter, byId.within(Fragment.of("id >= ?", pivot)), Limits.BATCH).ids;
+            List<Long> following = find(filter, byId.within(SqlFragment.of("id >= ?", pivot)), Limits.BATCH).ids;
             ids = new ArrayList<>(Stream.concat(following.stream(), ids.stream())
                     .distinct()
                     .limit(Math.max(Limits.BATCH, following.size()))
@@ -121,14 +121,14 @@ record Search(ObjectTable objects, Permissions permissions) {
         return new Matches(ids, matches.all);
     }
 
-    private Optional<Fragment> firstWithin(List<Fragment> indexes, int budget) {
+    private Optional<SqlFragment> firstWithin(List<SqlFragment> indexes, int budget) {
         return indexes.stream()
-                .filter(index -> ids(Fragment.format("SELECT id FROM (%s LIMIT 1 OFFSET " + budget + ") i", index))
+                .filter(index -> ids(SqlFragment.format("SELECT id FROM (%s LIMIT 1 OFFSET " + budget + ") i", index))
                         .isEmpty())
                 .findFirst();
     }
 
-    private List<Long> ids(Fragment query) {
+    private List<Long> ids(SqlFragment query) {
         return objects.query(query.sql(), query.arguments().toArray()).list(Long.class);
     }
 }

@@ -16,9 +16,9 @@ final class SearchFilter {
             "SELECT data_id AS id FROM datastore_recipients WHERE kind = 'READ' AND pid IN (?)";
 
     /** Each selects a column {@code id} from one index. */
-    final List<Fragment> indexes = new ArrayList<>();
+    final List<SqlFragment> indexes = new ArrayList<>();
 
-    private final List<Fragment> conditions = new ArrayList<>();
+    private final List<SqlFragment> conditions = new ArrayList<>();
     private final long pid;
     private final Supplier<Set<Long>> friends;
 
@@ -34,20 +34,20 @@ final class SearchFilter {
         target(search.target());
         owners(search.ownerType(), search.ownerIds());
         if (search.referDataId() != 0) {
-            indexed(Fragment.of("refer_id = ? AND refer_id <> 0", search.referDataId()));
+            indexed(SqlFragment.of("refer_id = ? AND refer_id <> 0", search.referDataId()));
         }
         if (!types(search).isEmpty()) {
-            indexed(Fragment.of("data_type IN (?)", types(search)));
+            indexed(SqlFragment.of("data_type IN (?)", types(search)));
         }
         between("created", search.createdAfter(), search.createdBefore()).ifPresent(this::indexed);
         between("updated", search.updatedAfter(), search.updatedBefore()).ifPresent(this::indexed);
         if (!search.recipients().isEmpty()) {
             conditions.add(lists(search.recipients()));
-            indexes.add(Fragment.of(READERS, search.recipients()));
+            indexes.add(SqlFragment.of(READERS, search.recipients()));
         }
         for (String tag : tags) {
             where("(SELECT 1 FROM datastore_tags WHERE data_id = o.id AND tag = ?) IS NOT NULL", tag);
-            indexes.add(Fragment.of("SELECT data_id AS id FROM datastore_tags WHERE tag = ?", tag));
+            indexes.add(SqlFragment.of("SELECT data_id AS id FROM datastore_tags WHERE tag = ?", tag));
         }
     }
 
@@ -58,20 +58,20 @@ final class SearchFilter {
     }
 
     /** Both ends count, to the second. */
-    static Optional<Fragment> between(String column, DateTime after, DateTime before) {
+    static Optional<SqlFragment> between(String column, DateTime after, DateTime before) {
         Optional<Instant> from = after.toInstant().filter(time -> time.isBefore(StoredObject.FOREVER));
         Optional<Instant> to = before.toInstant().filter(time -> time.isBefore(StoredObject.FOREVER));
         return from.isEmpty() && to.isEmpty()
                 ? Optional.empty()
-                : Optional.of(Fragment.of(
+                : Optional.of(SqlFragment.of(
                         column + " >= ? AND " + column + " < ?",
                         from.orElse(Instant.EPOCH),
                         to.orElse(StoredObject.FOREVER).plusSeconds(1)));
     }
 
     /** Whether the object {@code o} matches. */
-    Fragment condition() {
-        return Fragment.allOf(conditions);
+    SqlFragment condition() {
+        return SqlFragment.allOf(conditions);
     }
 
     private void target(int target) {
@@ -97,17 +97,17 @@ final class SearchFilter {
 
     private void mine(String condition) {
         where(condition);
-        indexed(Fragment.of("owner = ?", pid));
+        indexed(SqlFragment.of("owner = ?", pid));
     }
 
     private void received(boolean forFriends, boolean listingMe) {
         Set<Long> own = friends.get();
-        Fragment ofFriends = Fragment.of("owner IN (?)", forFriends ? own : Set.of());
+        SqlFragment ofFriends = SqlFragment.of("owner IN (?)", forFriends ? own : Set.of());
         List<Long> listed = listingMe ? List.of(pid) : List.of();
-        conditions.add(Fragment.format(
+        conditions.add(SqlFragment.format(
                 "status = 0 AND ((access = 'FRIENDS' AND %s) OR ((access = 'LISTED' OR (access = 'LISTED_FRIENDS' AND %s)) AND %s))",
-                ofFriends, Fragment.of("owner IN (?)", own), lists(listed)));
-        indexes.add(Fragment.format(IDS + " UNION ALL %s", ofFriends, Fragment.of(READERS, listed)));
+                ofFriends, SqlFragment.of("owner IN (?)", own), lists(listed)));
+        indexes.add(SqlFragment.format(IDS + " UNION ALL %s", ofFriends, SqlFragment.of(READERS, listed)));
     }
 
     private void owners(int type, List<Long> owners) {
@@ -115,25 +115,25 @@ final class SearchFilter {
         if (type == 2) {
             where("NOT owner IN (?)", owners);
         } else if (!owners.isEmpty()) {
-            indexed(Fragment.of("owner IN (?)", owners));
+            indexed(SqlFragment.of("owner IN (?)", owners));
         }
         if (type == 1) {
-            indexed(Fragment.of("owner IN (?)", friends.get()));
+            indexed(SqlFragment.of("owner IN (?)", friends.get()));
         }
     }
 
-    private static Fragment lists(List<Long> pids) {
-        return Fragment.of(
+    private static SqlFragment lists(List<Long> pids) {
+        return SqlFragment.of(
                 "(SELECT 1 FROM datastore_recipients WHERE data_id = o.id AND kind = 'READ' AND pid + 0 IN (?) LIMIT 1) IS NOT NULL",
                 pids);
     }
 
     private void where(String condition, Object... arguments) {
-        conditions.add(Fragment.of(condition, arguments));
+        conditions.add(SqlFragment.of(condition, arguments));
     }
 
-    private void indexed(Fragment condition) {
+    private void indexed(SqlFragment condition) {
         conditions.add(condition);
-        indexes.add(Fragment.format(IDS, condition));
+        indexes.add(SqlFragment.format(IDS, condition));
     }
 }

@@ -11,7 +11,7 @@ import java.util.Map;
  * @param keyOf gives the key of the object {@code d.id}, or NULL if the order leaves it out
  * @param holds whether the object {@code o} has enough ratings
  */
-record SearchOrder(Fragment rows, Fragment keyOf, Fragment holds, boolean descending) {
+record SearchOrder(SqlFragment rows, SqlFragment keyOf, SqlFragment holds, boolean descending) {
     private static final Map<Integer, String> COLUMNS =
             Map.of(0, "id", 1, "size", 2, "name", 3, "data_type", 5, "created", 6, "updated");
 
@@ -25,10 +25,10 @@ record SearchOrder(Fragment rows, Fragment keyOf, Fragment holds, boolean descen
             throw Refusal.INVALID_ARGUMENT.because("the order is unknown");
         }
         // These conditions shorten the part of the index to read. The filter has them too.
-        List<Fragment> range = new ArrayList<>();
+        List<SqlFragment> range = new ArrayList<>();
         List<Integer> types = SearchFilter.types(search);
         if (types.size() == 1 && List.of("id", "data_type", "created").contains(column)) {
-            range.add(Fragment.of("data_type = ?", types.get(0)));
+            range.add(SqlFragment.of("data_type = ?", types.get(0)));
         }
         if (column.equals("created")) {
             SearchFilter.between(column, search.createdAfter(), search.createdBefore())
@@ -38,19 +38,20 @@ record SearchOrder(Fragment rows, Fragment keyOf, Fragment holds, boolean descen
                     .ifPresent(range::add);
         }
         return new SearchOrder(
-                Fragment.format(
-                        "SELECT id, " + column + " AS sort_key FROM datastore_objects WHERE %s", Fragment.allOf(range)),
-                Fragment.of(
+                SqlFragment.format(
+                        "SELECT id, " + column + " AS sort_key FROM datastore_objects WHERE %s",
+                        SqlFragment.allOf(range)),
+                SqlFragment.of(
                         column.equals("id")
                                 ? "d.id"
                                 : "(SELECT " + column + " FROM datastore_objects WHERE id = d.id)"),
-                Fragment.of("TRUE"),
+                SqlFragment.of("TRUE"),
                 search.descending());
     }
 
     /** The same order for a part of the index. */
-    SearchOrder within(Fragment condition) {
-        return new SearchOrder(Fragment.format("%s AND %s", rows, condition), keyOf, holds, descending);
+    SearchOrder within(SqlFragment condition) {
+        return new SearchOrder(SqlFragment.format("%s AND %s", rows, condition), keyOf, holds, descending);
     }
 
     String orderBy() {
@@ -60,11 +61,11 @@ record SearchOrder(Fragment rows, Fragment keyOf, Fragment holds, boolean descen
     private static SearchOrder byRating(SearchParam search, String column, int slot) {
         String table = " FROM datastore_ratings WHERE slot = " + slot;
         return new SearchOrder(
-                Fragment.of("SELECT data_id AS id, " + column + " AS sort_key" + table),
-                Fragment.of("(SELECT " + column + table + " AND data_id = d.id)"),
+                SqlFragment.of("SELECT data_id AS id, " + column + " AS sort_key" + table),
+                SqlFragment.of("(SELECT " + column + table + " AND data_id = d.id)"),
                 search.minRatingCount() == 0
-                        ? Fragment.of("TRUE")
-                        : Fragment.of(
+                        ? SqlFragment.of("TRUE")
+                        : SqlFragment.of(
                                 "(SELECT rating_count" + table + " AND data_id = o.id) >= ?", search.minRatingCount()),
                 search.descending());
     }

@@ -61,7 +61,7 @@ final class AccountCreation {
                 .or(() -> name.matches("\\d{1,10}") ? accounts.byPid(Long.parseLong(name)) : Optional.empty())
                 .or(() -> claimed.flatMap(accounts::byPid))
                 .map(Account::pid)
-                .orElseGet(() -> Refusal.player(call));
+                .orElseGet(() -> Refusal.requirePlayer(call));
     }
 
     private static String hmac(String key, long pid) {

@@ -32,14 +32,15 @@ record Presences(Context context, PlayerTable players, Pushes pushes) {
         call.sessions().set(call.caller().connectionId(), WII_U, presence);
         markOnline(call, player);
         shown(player, presence)
-                .ifPresent(shown -> pushes.ofUpdate(call, Console.WII_U, Pushes.Type.WII_U_PRESENCE, shown));
+                .ifPresent(shown -> pushes.toFriendsOfCaller(call, Console.WII_U, Pushes.Type.WII_U_PRESENCE, shown));
     }
 
     void set(Call call, Player player, ThreeDs.NintendoPresence presence) {
         call.sessions().set(call.caller().connectionId(), THREE_DS, presence);
         markOnline(call, player);
         shown(player, presence)
-                .ifPresent(shown -> pushes.ofUpdate(call, Console.THREE_DS, Pushes.Type.THREE_DS_PRESENCE, shown));
+                .ifPresent(shown ->
+                        pushes.toFriendsOfCaller(call, Console.THREE_DS, Pushes.Type.THREE_DS_PRESENCE, shown));
     }
 
     /** Whether the caller's connection has this presence already. */
@@ -63,7 +64,7 @@ record Presences(Context context, PlayerTable players, Pushes pushes) {
 
     /** A player who hides goes offline for their friends, and one who stops hiding comes online. */
     void setPreference(Call call, Console console, WiiU.PrincipalPreference preference) {
-        long pid = Refusal.player(call);
+        long pid = Refusal.requirePlayer(call);
         Session session = call.session();
         WiiU.PrincipalPreference old = players.get(console, pid).preference();
         players.set(

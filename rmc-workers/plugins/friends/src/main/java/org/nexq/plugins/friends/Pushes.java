@@ -48,7 +48,7 @@ record Pushes(Push<Client> clients, FriendTable friends, RateLimit updates) {
     }
 
     /** Tells the caller's friends of a change, which counts against the caller's limit. */
-    void ofUpdate(Call call, Console console, Type type, Record data) {
+    void toFriendsOfCaller(Call call, Console console, Type type, Record data) {
         updates.acquire(call.caller());
         toFriends(console, type, call.caller().pid(), data);
     }

@@ -27,7 +27,7 @@ enum Refusal {
     }
 
     /** Returns the caller's pid. Anybody can be the guest, who is there only to create an account. */
-    static long player(Call call) {
+    static long requirePlayer(Call call) {
         INVALID_ACCOUNT.unless(call.caller().pid() != GUEST);
         return call.caller().pid();
     }

@@ -23,7 +23,7 @@ record ThreeDsFriendMethods(PlayerTable players, FriendTable friends, Pushes pus
     @Method(value = 9, name = "GetPrincipalIDByLocalFriendCode")
     List<ThreeDs.FriendRelationship> getPrincipalIdByLocalFriendCode(
             Call call, @U64 long ownCode, @Max(MAX_PIDS) List<@U64 Long> codes) {
-        List<Long> own = friends.of(Console.THREE_DS, Refusal.player(call));
+        List<Long> own = friends.of(Console.THREE_DS, Refusal.requirePlayer(call));
         List<ThreeDs.FriendRelationship> found = codes.stream()
                 .map(code -> players.findByLocalCode(code)
                         .map(pid -> new ThreeDs.FriendRelationship(
@@ -67,7 +67,7 @@ record ThreeDsFriendMethods(PlayerTable players, FriendTable friends, Pushes pus
 
     @Method(15)
     List<ThreeDs.FriendRelationship> getAllFriends(Call call) {
-        List<FriendTable.Entry> entries = friends.list(Console.THREE_DS, Refusal.player(call));
+        List<FriendTable.Entry> entries = friends.list(Console.THREE_DS, Refusal.requirePlayer(call));
         List<Player> all = players.getAll(
                 Console.THREE_DS, entries.stream().map(FriendTable.Entry::pid).toList());
         return IntStream.range(0, all.size())
@@ -104,14 +104,14 @@ record ThreeDsFriendMethods(PlayerTable players, FriendTable friends, Pushes pus
     }
 
     private List<Long> listed(Call call) {
-        return friends.list(Console.THREE_DS, Refusal.player(call)).stream()
+        return friends.list(Console.THREE_DS, Refusal.requirePlayer(call)).stream()
                 .map(FriendTable.Entry::pid)
                 .toList();
     }
 
     /** Most calls change nothing, and take no lock. */
     private void change(Call call, long ownCode, List<Long> wanted, List<Long> removed) {
-        long pid = Refusal.player(call);
+        long pid = Refusal.requirePlayer(call);
         List<Long> listed = listed(call);
         List<Long> added = wanted.stream()
                 .distinct()

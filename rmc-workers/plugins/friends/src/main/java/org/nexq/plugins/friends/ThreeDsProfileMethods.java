@@ -15,14 +15,15 @@ record ThreeDsProfileMethods(PlayerTable players, FriendTable friends, Presences
 
     @Method(1)
     void updateProfile(Call call, ThreeDs.MyProfile profile) {
-        players.set(Console.THREE_DS, Refusal.player(call), "profile", (Object)
+        players.set(Console.THREE_DS, Refusal.requirePlayer(call), "profile", (Object)
                 FriendsSchema.encode(ThreeDs.Region.class, profile.region()));
     }
 
     @Method(2)
     void updateMii(Call call, ThreeDs.Mii mii) {
-        long pid = Refusal.player(call);
-        pushes.ofUpdate(call, Console.THREE_DS, Pushes.Type.THREE_DS_MII, NintendoNotificationEvent.General.EMPTY);
+        long pid = Refusal.requirePlayer(call);
+        pushes.toFriendsOfCaller(
+                call, Console.THREE_DS, Pushes.Type.THREE_DS_MII, NintendoNotificationEvent.General.EMPTY);
         players.set(
                 Console.THREE_DS, pid, "mii, mii_changed", FriendsSchema.encode(ThreeDs.Mii.class, mii), players.now());
     }
@@ -44,21 +45,21 @@ record ThreeDsProfileMethods(PlayerTable players, FriendTable friends, Presences
     void updatePresence(Call call, ThreeDs.NintendoPresence presence, boolean showGame) {
         presences.set(
                 call,
-                players.get(Console.THREE_DS, Refusal.player(call)),
+                players.get(Console.THREE_DS, Refusal.requirePlayer(call)),
                 showGame ? presence : ThreeDs.NintendoPresence.HIDDEN);
     }
 
     @Method(19)
     void updateFavoriteGameKey(Call call, GameKey game) {
-        long pid = Refusal.player(call);
-        pushes.ofUpdate(call, Console.THREE_DS, Pushes.Type.THREE_DS_FAVORITE, game);
+        long pid = Refusal.requirePlayer(call);
+        pushes.toFriendsOfCaller(call, Console.THREE_DS, Pushes.Type.THREE_DS_FAVORITE, game);
         players.set(Console.THREE_DS, pid, "favorite", (Object) FriendsSchema.encode(GameKey.class, game));
     }
 
     @Method(20)
     void updateComment(Call call, @Max(256) String comment) {
-        long pid = Refusal.player(call);
-        pushes.ofUpdate(
+        long pid = Refusal.requirePlayer(call);
+        pushes.toFriendsOfCaller(
                 call,
                 Console.THREE_DS,
                 Pushes.Type.THREE_DS_COMMENT,
@@ -86,7 +87,7 @@ record ThreeDsProfileMethods(PlayerTable players, FriendTable friends, Presences
     }
 
     private List<Player> friendsAmong(Call call, List<Long> pids) {
-        Set<Long> own = Set.copyOf(friends.of(Console.THREE_DS, Refusal.player(call)));
+        Set<Long> own = Set.copyOf(friends.of(Console.THREE_DS, Refusal.requirePlayer(call)));
         return players.getAll(
                 Console.THREE_DS, pids.stream().distinct().filter(own::contains).toList());
     }

@@ -41,7 +41,7 @@ record WiiUFriendMethods(
     /** Cemu cancels a request this way too. */
     @Method(4)
     void removeFriend(Call call, @Pid long other) {
-        Refusal.NOT_A_FRIEND.unless(part(begin(call), other));
+        Refusal.NOT_A_FRIEND.unless(endRelation(beginChange(call), other));
     }
 
     /** If the other player has asked too, the two are friends at once. */
@@ -54,9 +54,9 @@ record WiiUFriendMethods(
             @U8 int unknown2,
             String unknown3,
             GameKey game) {
-        Refusal.INVALID_PRINCIPAL_ID.unless(other != Refusal.player(call) && players.exists(Console.WII_U, other));
+        Refusal.INVALID_PRINCIPAL_ID.unless(other != Refusal.requirePlayer(call) && players.exists(Console.WII_U, other));
         rate.acquire(call.caller());
-        long pid = begin(call);
+        long pid = beginChange(call);
         Player recipient = players.get(Console.WII_U, other);
         List<Long> own = friends.of(Console.WII_U, pid);
         Refusal.ALREADY_FRIENDS.unless(!own.contains(other));
@@ -83,8 +83,8 @@ record WiiUFriendMethods(
 
     @Method(6)
     void cancelFriendRequest(Call call, @U64 long id) {
-        long pid = begin(call);
-        part(
+        long pid = beginChange(call);
+        endRelation(
                 pid,
                 requests.sentBy(pid).stream()
                         .filter(request -> request.id() == id)
@@ -111,32 +111,32 @@ record WiiUFriendMethods(
 
     @Method(10)
     void markFriendRequestsAsReceived(Call call, @Max(1024) List<@U64 Long> ids) {
-        requests.markReceived(Refusal.player(call), ids);
+        requests.markReceived(Refusal.requirePlayer(call), ids);
     }
 
     @Method(11)
     WiiU.BlacklistedPrincipal addBlackList(Call call, WiiU.BlacklistedPrincipal entry) {
         Refusal.INVALID_PRINCIPAL_ID.unless(
                 entry.player().pid() != call.caller().pid());
-        return block(begin(call), entry.player().pid(), entry.game());
+        return block(beginChange(call), entry.player().pid(), entry.game());
     }
 
     /** What the other player has asked meanwhile stays unseen. */
     @Method(12)
     void removeBlackList(Call call, @Pid long other) {
-        long pid = begin(call);
+        long pid = beginChange(call);
         Refusal.NOT_BLOCKED.unless(friends.unblock(pid, other));
         requests.between(other, pid).ifPresent(requests::close);
     }
 
-    private long begin(Call call) {
-        long pid = Refusal.player(call);
+    private long beginChange(Call call) {
+        long pid = Refusal.requirePlayer(call);
         friends.lock();
         return pid;
     }
 
     private RequestTable.Request received(Call call, long id) {
-        return requests.received(begin(call), id).orElseThrow(Refusal.NO_SUCH_REQUEST::exception);
+        return requests.received(beginChange(call), id).orElseThrow(Refusal.NO_SUCH_REQUEST::exception);
     }
 
     /** The player who accepts is pushed the new friend too, since Cemu ignores the reply. */
@@ -158,7 +158,7 @@ record WiiUFriendMethods(
     }
 
     /** Ends a friendship or withdraws the player's request, and returns whether there was either. */
-    private boolean part(long pid, long other) {
+    private boolean endRelation(long pid, long other) {
         Optional<RequestTable.Request> request = requests.between(pid, other);
         request.ifPresent(requests::close);
         friends.remove(Console.WII_U, other, pid);
@@ -171,7 +171,7 @@ record WiiUFriendMethods(
 
     private WiiU.BlacklistedPrincipal block(long pid, long other, GameKey game) {
         var block = new FriendTable.Block(other, game, players.now());
-        part(pid, other);
+        endRelation(pid, other);
         requests.between(other, pid).ifPresent(requests::close);
         friends.block(pid, block);
         Refusal.BLOCK_LIST_FULL.unless(friends.blocksOf(pid).size() <= MAX_BLOCKS);

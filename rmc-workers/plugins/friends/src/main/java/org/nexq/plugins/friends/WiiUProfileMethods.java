@@ -20,7 +20,7 @@ record WiiUProfileMethods(PlayerTable players, Presences presences, Pushes pushe
     /** Cemu repeats this to refresh its lists, so friends hear only of what has changed. The birthday is not kept. */
     @Method(value = 1, holdsPushes = true)
     WiiU.AllInformation updateAndGetAllInformation(Call call, WiiU.NnaInfo info, WiiU.NintendoPresenceV2 presence) {
-        Player player = players.get(Console.WII_U, Refusal.player(call));
+        Player player = players.get(Console.WII_U, Refusal.requirePlayer(call));
         String name = players.nameOf(player.pid(), info.basic().name());
         WiiU.AllInformation all = lists.all(player);
         if (!presences.has(call, presence)) {
@@ -32,12 +32,12 @@ record WiiUProfileMethods(PlayerTable players, Presences presences, Pushes pushe
 
     @Method(13)
     void updatePresence(Call call, WiiU.NintendoPresenceV2 presence) {
-        presences.set(call, players.get(Console.WII_U, Refusal.player(call)), presence);
+        presences.set(call, players.get(Console.WII_U, Refusal.requirePlayer(call)), presence);
     }
 
     @Method(14)
     DateTime updateMii(Call call, WiiU.MiiV2 mii) {
-        Player player = players.get(Console.WII_U, Refusal.player(call));
+        Player player = players.get(Console.WII_U, Refusal.requirePlayer(call));
         setInfo(
                 call,
                 player,
@@ -47,9 +47,9 @@ record WiiUProfileMethods(PlayerTable players, Presences presences, Pushes pushe
 
     @Method(15)
     DateTime updateComment(Call call, WiiU.Comment comment) {
-        long pid = Refusal.player(call);
+        long pid = Refusal.requirePlayer(call);
         DateTime now = players.now();
-        pushes.ofUpdate(
+        pushes.toFriendsOfCaller(
                 call,
                 Console.WII_U,
                 Pushes.Type.WII_U_COMMENT,
@@ -66,7 +66,7 @@ record WiiUProfileMethods(PlayerTable players, Presences presences, Pushes pushe
     /** Cemu needs an entry for each pid, so one that is unknown gets a blank one. */
     @Method(17)
     List<WiiU.PrincipalBasicInfo> getBasicInfo(Call call, @Max(MAX_PIDS) List<@Pid Long> pids) {
-        Refusal.player(call);
+        Refusal.requirePlayer(call);
         return players.getAll(Console.WII_U, pids).stream()
                 .map(player -> player.nnaInfo().basic())
                 .toList();
@@ -85,7 +85,7 @@ record WiiUProfileMethods(PlayerTable players, Presences presences, Pushes pushe
     /** It tells who refuses all requests, and not who has blocked the caller. */
     @Method(20)
     List<WiiU.PrincipalRequestBlockSetting> getRequestBlockSettings(Call call, @Max(MAX_PIDS) List<@Pid Long> pids) {
-        Refusal.player(call);
+        Refusal.requirePlayer(call);
         return players.getAll(Console.WII_U, pids).stream()
                 .map(player -> new WiiU.PrincipalRequestBlockSetting(
                         player.pid(), player.preference().refuseRequests()))
@@ -95,7 +95,7 @@ record WiiUProfileMethods(PlayerTable players, Presences presences, Pushes pushe
     private void setInfo(Call call, Player player, WiiU.NnaInfo info) {
         byte[] encoded = FriendsSchema.encode(WiiU.NnaInfo.class, info);
         if (!Arrays.equals(encoded, player.mii())) {
-            pushes.ofUpdate(call, Console.WII_U, Pushes.Type.WII_U_MII, info);
+            pushes.toFriendsOfCaller(call, Console.WII_U, Pushes.Type.WII_U_MII, info);
             players.set(
                     Console.WII_U,
                     player.pid(),

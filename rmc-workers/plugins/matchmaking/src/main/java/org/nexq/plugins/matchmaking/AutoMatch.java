@@ -26,17 +26,17 @@ final class AutoMatch {
     private final GameModes modes;
     private final Settings settings;
     private final Hooks hooks;
-    private final Rates rates;
+    private final RateLimits rateLimits;
     private final Lobbies lobbies;
     private final Counter joined;
     private final Counter created;
 
-    AutoMatch(Setup setup, GameModes modes, Settings settings, Hooks hooks, Rates rates, Lobbies lobbies) {
+    AutoMatch(Setup setup, GameModes modes, Settings settings, Hooks hooks, RateLimits rateLimits, Lobbies lobbies) {
         context = setup.context();
         this.modes = modes;
         this.settings = settings;
         this.hooks = hooks;
-        this.rates = rates;
+        this.rateLimits = rateLimits;
         this.lobbies = lobbies;
         String help = "Auto-match calls, by whether they joined a session or created one.";
         joined = setup.counter("auto_matches", help, Map.of("outcome", "joined"));
@@ -53,7 +53,7 @@ final class AutoMatch {
         boolean anyOfThose = alternatives.isEmpty() && !among.isEmpty();
         List<SearchCriteria> asked = anyOfThose ? List.of(SearchCriteria.any(wanted.codeword())) : alternatives;
         Search.checkSize(asked, among.size());
-        rates.beforeSearch(party.caller(), asked);
+        rateLimits.beforeSearch(party.caller(), asked);
         lobbies.prepare(party, wanted);
         Attempt attempt = new Attempt(party, wanted, among);
         for (SearchCriteria criteria : asked) {

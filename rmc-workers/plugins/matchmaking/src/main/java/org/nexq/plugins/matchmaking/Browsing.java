@@ -21,7 +21,7 @@ import org.nexq.model.U32;
 
 /** Finding sessions by criteria, id, owner or participant. */
 @Protocol(id = Protocols.EXTENSION, name = Protocols.EXTENSION_NAME, restartable = true)
-record Browsing(Hooks hooks, Rates rates) {
+record Browsing(Hooks hooks, RateLimits rateLimits) {
     static final Attribute<String> CODEWORD = Attribute.of("matchmaking.codeword", String.class);
 
     @Method(4)
@@ -32,10 +32,9 @@ record Browsing(Hooks hooks, Rates rates) {
     }
 
     @Method(42)
-    List<MatchmakeSession> browseMatchmakeSessionNoHolder(
-            Call call, SearchCriteria criteria, ResultRange range) {
+    List<MatchmakeSession> browseMatchmakeSessionNoHolder(Call call, SearchCriteria criteria, ResultRange range) {
         Search.checkSize(List.of(criteria), 0);
-        rates.beforeSearch(call.caller(), List.of(criteria));
+        rateLimits.beforeSearch(call.caller(), List.of(criteria));
         if (!criteria.codeword().isEmpty()) {
             call.sessions().set(call.caller().connectionId(), CODEWORD, criteria.codeword());
         }

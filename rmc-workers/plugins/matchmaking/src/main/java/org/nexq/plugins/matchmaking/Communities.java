@@ -19,7 +19,8 @@ import org.nexq.model.U32;
 @Protocol(id = Protocols.EXTENSION, name = Protocols.EXTENSION_NAME, restartable = true)
 record Communities(Context context, Settings settings, JoinPolicy policy, LobbyNotifications notifications) {
     @Method(17)
-    @U32 long createCommunity(Call call, PersistentGathering community, @Max(MAX_TEXT) String message) {
+    @U32
+    long createCommunity(Call call, PersistentGathering community, @Max(MAX_TEXT) String message) {
         long pid = call.caller().pid();
         if (!isOfficial(pid)
                 && new CommunityTable(call.sql()).count(CommunityTable.ownedBy(pid))
@@ -38,15 +39,14 @@ record Communities(Context context, Settings settings, JoinPolicy policy, LobbyN
     }
 
     @Method(19)
-    void joinCommunity(
-            Call call, @U32 long gid, @Max(MAX_TEXT) String message, @Max(32) @Secret String password) {
+    void joinCommunity(Call call, @U32 long gid, @Max(MAX_TEXT) String message, @Max(32) @Secret String password) {
         PersistentGathering community = new CommunityTable(call.sql()).get(gid);
         DateTime now = DateTime.of(context.clock().instant());
         SeatTable seats = new SeatTable(call.sql());
         Seat own = seats.find(gid, call.caller().pid()).orElse(null);
         if (own != null) {
             long connectionId = call.caller().connectionId();
-            if (own.connectionId() == Seat.FOR_GOOD || own.connectionId() == connectionId) {
+            if (own.connectionId() == Seat.PERMANENT || own.connectionId() == connectionId) {
                 throw new NexException(ResultCode.RENDEZVOUS_ALREADY_PARTICIPATED_GATHERING);
             }
             // The member is back before the old connection has timed out, and keeps the seat.
@@ -100,7 +100,7 @@ record Communities(Context context, Settings settings, JoinPolicy policy, LobbyN
         }
         List<Long> earlier = LobbyNotifications.isVerbose(gathering) ? seats.firstPidsIn(gathering.id()) : List.of();
         long endsWith =
-                gathering.hasAny(Gathering.LEAVE_ON_DISCONNECT) ? call.caller().connectionId() : Seat.FOR_GOOD;
+                gathering.hasAny(Gathering.LEAVE_ON_DISCONNECT) ? call.caller().connectionId() : Seat.PERMANENT;
         Instant now = context.clock().instant();
         seats.put(Seat.own(gathering.id(), pid, endsWith, 1, now.toEpochMilli()), now, message);
         notifications.joined(gathering, pid, List.of(pid), earlier, message, members + 1);

@@ -15,7 +15,7 @@ import org.nexq.model.NexException;
 import org.nexq.model.ResultCode;
 
 /** Decides who may take seats in a lobby. */
-record JoinPolicy(Context context, Settings settings, Hooks hooks, Rates rates) {
+record JoinPolicy(Context context, Settings settings, Hooks hooks, RateLimits rateLimits) {
     /** The most players in a lobby whose game sets no lower limit. */
     private static final int MAX_PLAYERS = 1024;
 
@@ -38,7 +38,7 @@ record JoinPolicy(Context context, Settings settings, Hooks hooks, Rates rates) 
     void requirePasswords(Caller caller, Lobby lobby, Passwords given) {
         String userPassword = lobby.session().userPassword();
         if (isGuess(userPassword, given.user) || isGuess(lobby.systemPassword, given.system)) {
-            rates.beforePassword(caller);
+            rateLimits.beforePassword(caller);
         }
         if (!opens(userPassword, given.user)) {
             throw new NexException(ResultCode.RENDEZVOUS_MATCHMAKE_SESSION_USER_PASSWORD_UNMATCH);
@@ -49,7 +49,7 @@ record JoinPolicy(Context context, Settings settings, Hooks hooks, Rates rates) 
 
     void requirePassword(Caller caller, PersistentGathering community, String given) {
         if (isGuess(community.password(), given)) {
-            rates.beforePassword(caller);
+            rateLimits.beforePassword(caller);
         }
         if (!opens(community.password(), given)) {
             throw new NexException(ResultCode.RENDEZVOUS_INVALID_GATHERING_PASSWORD);

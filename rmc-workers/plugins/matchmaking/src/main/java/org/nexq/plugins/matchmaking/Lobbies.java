@@ -18,7 +18,7 @@ final class Lobbies {
     private final GameModes modes;
     private final Settings settings;
     private final Hooks hooks;
-    private final Rates rates;
+    private final RateLimits rateLimits;
     private final JoinPolicy policy;
     private final LobbyNotifications notifications;
 
@@ -27,14 +27,14 @@ final class Lobbies {
             GameModes modes,
             Settings settings,
             Hooks hooks,
-            Rates rates,
+            RateLimits rateLimits,
             JoinPolicy policy,
             LobbyNotifications notifications) {
         this.context = context;
         this.modes = modes;
         this.settings = settings;
         this.hooks = hooks;
-        this.rates = rates;
+        this.rateLimits = rateLimits;
         this.policy = policy;
         this.notifications = notifications;
     }
@@ -142,7 +142,7 @@ final class Lobbies {
 
     private Lobby seat(Lobby lobby, List<Seat> seated, Party party, boolean withCaller) {
         modes.enter(lobby);
-        rates.beforeInvolving(party.caller(), party.others().size());
+        rateLimits.beforeInvolving(party.caller(), party.others().size());
         long turn = seated.isEmpty() ? 0 : seated.get(seated.size() - 1).turn();
         List<Seat> added = new ArrayList<>();
         if (withCaller) {
@@ -281,7 +281,7 @@ final class Lobbies {
                                 : new NexException(
                                         ResultCode.RENDEZVOUS_USER_IS_OFFLINE,
                                         "no candidate is a participant, or a friend who is online"));
-        rates.beforeInvolving(owner, participants.contains(heir) ? 0 : 1);
+        rateLimits.beforeInvolving(owner, participants.contains(heir) ? 0 : 1);
         setOwner(lobby, heir, lobby.owner);
     }
 

@@ -120,7 +120,7 @@ record LobbyTable(Sql sql) {
                     WHERE s.gid = matchmaking_sessions.gid AND s.connection_id NOT BETWEEN ? AND ?))""", first, last, first, last);
         sql.update("""
                 DELETE FROM matchmaking_seats WHERE connection_id BETWEEN ? AND ? AND connection_id <> ?
-                AND NOT EXISTS (SELECT 1 FROM matchmaking_sessions s WHERE s.gid = matchmaking_seats.gid)""", first, last, Seat.FOR_GOOD);
+                AND NOT EXISTS (SELECT 1 FROM matchmaking_sessions s WHERE s.gid = matchmaking_seats.gid)""", first, last, Seat.PERMANENT);
         return gids;
     }
 

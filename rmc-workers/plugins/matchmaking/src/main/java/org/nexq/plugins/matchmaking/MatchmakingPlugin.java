@@ -26,11 +26,11 @@ public final class MatchmakingPlugin implements Plugin {
         setup.dataType(PersistentGathering.class);
 
         Hooks hooks = new Hooks(context, settings);
-        Rates rates = new Rates(setup);
+        RateLimits rateLimits = new RateLimits(setup);
         LobbyNotifications notifications = new LobbyNotifications(setup.push(Notifications.class));
-        JoinPolicy policy = new JoinPolicy(context, settings, hooks, rates);
+        JoinPolicy policy = new JoinPolicy(context, settings, hooks, rateLimits);
         GameModes modes = new GameModes(context);
-        Lobbies lobbies = new Lobbies(context, modes, settings, hooks, rates, policy, notifications);
+        Lobbies lobbies = new Lobbies(context, modes, settings, hooks, rateLimits, policy, notifications);
         Communities communities = new Communities(context, settings, policy, notifications);
         Leaving leaving = new Leaving(context, modes, settings, lobbies);
         Editing editing = new Editing(modes, settings, policy, notifications);
@@ -42,7 +42,7 @@ public final class MatchmakingPlugin implements Plugin {
         changes.serve(new Joining(
                 new Parties(context, settings, hooks),
                 lobbies,
-                new AutoMatch(setup, modes, settings, hooks, rates, lobbies)));
+                new AutoMatch(setup, modes, settings, hooks, rateLimits, lobbies)));
         changes.serve(editing);
         changes.serve(new GatheringMethods(lobbies, communities, editing, leaving));
         changes.serve(new Ownership(lobbies, communities));
@@ -59,7 +59,7 @@ public final class MatchmakingPlugin implements Plugin {
         setup.commands(new LobbyViews(context));
         setup.serve(new GatheringLookups(hooks));
         Participants participants = new Participants(settings, hooks);
-        Browsing browsing = new Browsing(hooks, rates);
+        Browsing browsing = new Browsing(hooks, rateLimits);
         setup.serve(participants);
         setup.serve(new Participants.Ext(participants));
         setup.serve(browsing);

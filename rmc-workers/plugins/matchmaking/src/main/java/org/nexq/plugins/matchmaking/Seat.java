@@ -3,14 +3,14 @@ package org.nexq.plugins.matchmaking;
 /**
  * A player's place in a gathering.
  *
- * @param connectionId the connection that it ends with, or {@link #FOR_GOOD}
+ * @param connectionId the connection that it ends with, or {@link #PERMANENT}
  * @param seats 1, plus the guests at the player's console
  * @param turn rises in the order of joining
  * @param broughtBy the player whose call seated this one and whose limit it counts against, or 0 if it is their own
  * @param byStranger whether that player had no tie to this one, so that the seat gives nobody this player's address
  */
 record Seat(long gid, long pid, long connectionId, int seats, long turn, long broughtBy, boolean byStranger) {
-    static final long FOR_GOOD = 0;
+    static final long PERMANENT = 0;
 
     /** A seat that a player takes by their own call. */
     static Seat own(long gid, long pid, long connectionId, int seats, long turn) {

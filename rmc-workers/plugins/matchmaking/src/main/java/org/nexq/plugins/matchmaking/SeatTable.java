@@ -84,7 +84,7 @@ record SeatTable(Sql sql) {
     List<Seat> ofConnections(long first, long last) {
         return sql.query(
                         SELECT + "connection_id BETWEEN ? AND ? ORDER BY connection_id, gid",
-                        Math.max(first, Seat.FOR_GOOD + 1),
+                        Math.max(first, Seat.PERMANENT + 1),
                         last)
                 .list(Seat.class);
     }
@@ -98,7 +98,7 @@ record SeatTable(Sql sql) {
                         pageSize)
                 .list(Seat.class);
         long reached =
-                page.size() < pageSize ? Seat.FOR_GOOD : page.get(pageSize - 1).connectionId();
+                page.size() < pageSize ? Seat.PERMANENT : page.get(pageSize - 1).connectionId();
         sql.update("UPDATE matchmaking_state SET swept_connection = ? WHERE swept_connection <> ?", reached, reached);
         return page;
     }

@@ -65,12 +65,13 @@ final class Rankings {
                     case AROUND -> lookup.around(lookup.board(), subject(lookup, caller, pid, uniqueId));
                     case OWN -> lookup.only(lookup.board(), subject(lookup, caller, pid, uniqueId));
                     case FRIENDS_TOP, FRIENDS_AROUND ->
-                        among(lookup, lookup.ofPlayers(circle(caller)), mode, caller, uniqueId);
+                        among(lookup, lookup.ofPlayers(withFriends(caller)), mode, caller, uniqueId);
                 });
     }
 
     @Method(10)
-    @U32 long getApproxOrder(
+    @U32
+    long getApproxOrder(
             Call call, @U32 long category, OrderParam param, @U32 long score, @U64 long uniqueId, @Pid long pid) {
         return lookup(call, category, param).rankOf(score);
     }
@@ -191,10 +192,10 @@ final class Rankings {
                 .toList();
     }
 
-    private Set<Long> circle(long pid) {
-        Set<Long> circle = new HashSet<>(Set.of(pid));
-        context.hook(Friends.class).ifPresent(friends -> circle.addAll(friends.friendsOf(pid)));
-        return circle;
+    private Set<Long> withFriends(long pid) {
+        Set<Long> pids = new HashSet<>(Set.of(pid));
+        context.hook(Friends.class).ifPresent(friends -> pids.addAll(friends.friendsOf(pid)));
+        return pids;
     }
 
     private CachedResult cached(RankingResult result) {

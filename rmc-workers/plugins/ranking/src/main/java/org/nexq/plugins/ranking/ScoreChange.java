@@ -30,22 +30,22 @@ record ScoreChange(
 
     /** Writes the changes to the scores and their boards. The caller holds the {@link Locks} of both. */
     static void write(Sql sql, List<Target> targets) {
-        LeaderboardTables.Update filing = Boards.TABLES.update();
+        LeaderboardTables.Update boardUpdate = Boards.TABLES.update();
         List<List<Long>> deleted = new ArrayList<>();
         List<List<Object>> updated = new ArrayList<>();
         for (Target target : targets) {
-            target.score.removeFrom(filing);
+            target.score.removeFrom(boardUpdate);
             if (target.change.deletes) {
                 deleted.add(List.of(target.score.id()));
             } else {
                 Score changed = target.change.applyTo(target.score);
-                changed.addTo(filing);
+                changed.addTo(boardUpdate);
                 updated.add(List.of(changed.groups(), changed.param(), changed.id()));
             }
         }
         sql.batch("DELETE FROM ranking_scores WHERE id = ?", deleted);
         sql.batch("UPDATE ranking_scores SET group_values = ?, param = ? WHERE id = ?", updated);
-        filing.write(sql);
+        boardUpdate.write(sql);
     }
 
     private Score applyTo(Score score) {

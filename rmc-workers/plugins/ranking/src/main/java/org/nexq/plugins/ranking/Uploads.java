@@ -55,7 +55,7 @@ final class Uploads {
         new PendingChanges(sql).applyOf(pid, data.category());
         Order order = orders.forUpload(sql, pid, data.category(), data.order());
         Optional<Score> old = find(sql, pid, data.category(), uniqueId);
-        LeaderboardTables.Update filing = Boards.TABLES.update();
+        LeaderboardTables.Update boardUpdate = Boards.TABLES.update();
         if (old.isEmpty()) {
             requireRoom(sql, pid, data.category(), foreignId);
         } else if (data.mode() == UpdateMode.IF_BETTER
@@ -63,7 +63,7 @@ final class Uploads {
                         <= data.order().entry(data.score(), 0).key()) {
             return;
         } else {
-            old.get().removeFrom(filing);
+            old.get().removeFrom(boardUpdate);
             sql.update("DELETE FROM ranking_scores WHERE id = ?", old.get().id());
         }
         sql.query(
@@ -82,8 +82,8 @@ final class Uploads {
                         data.param(),
                         clock.instant())
                 .one(Score.class)
-                .addTo(filing);
-        filing.write(sql);
+                .addTo(boardUpdate);
+        boardUpdate.write(sql);
     }
 
     @Method(2)

@@ -20,7 +20,7 @@ import org.nexq.model.ResultCode;
  * later. A player's result is the one that over half of the participants who ended it have reported.
  */
 record RoundTable(Context context, Statistics statistics) {
-    private static final Duration TIME = Duration.ofHours(1);
+    private static final Duration STAGE_TIME = Duration.ofHours(1);
     private static final int ROUNDS_PER_RUN = 500;
     private static final int MAX_LISTED = 100;
 
@@ -52,7 +52,7 @@ record RoundTable(Context context, Statistics statistics) {
                         starter,
                         gid,
                         category,
-                        now().plus(TIME))
+                        now().plus(STAGE_TIME))
                 .one(long.class);
         sql.batch(
                 "INSERT INTO referee_participants VALUES (?, ?, ?, FALSE)",
@@ -177,7 +177,7 @@ record RoundTable(Context context, Statistics statistics) {
         }
         sql.update("DELETE FROM referee_results WHERE round_id = ?", round.id());
         addResults(round, REFEREE, List.copyOf(agreed.values()));
-        sql.update("UPDATE referee_rounds SET decided = TRUE, due = ? WHERE id = ?", now().plus(TIME), round.id());
+        sql.update("UPDATE referee_rounds SET decided = TRUE, due = ? WHERE id = ?", now().plus(STAGE_TIME), round.id());
     }
 
     private List<Long> ended(Round round) {

@@ -72,7 +72,10 @@ record Subscription(Context context, SubscriptionTable table, Push<Notifications
 
     @Method(9)
     List<SubscriptionData.Active> getActivePlayerSubscriptionData(Call call) {
-        List<Long> online = call.sessions().byPids(table.latestBut(call.caller().pid())).stream()
+        List<Long> online = call
+                .sessions()
+                .byPids(table.recentlyChangedExcept(call.caller().pid()))
+                .stream()
                 .limit(MAX_ACTIVE)
                 .map(Session::pid)
                 .toList();

@@ -49,7 +49,7 @@ record SubscriptionTable(Context context) implements PlayerData {
     }
 
     /** The players who have changed their data most recently, but for one. */
-    List<Long> latestBut(long pid) {
+    List<Long> recentlyChangedExcept(long pid) {
         return pids(
                 "SELECT pid FROM subscription_data WHERE pid <> ? ORDER BY updated DESC LIMIT " + MAX_CANDIDATES, pid);
     }

@@ -7,14 +7,14 @@ import org.nexq.api.RateLimit;
 import org.nexq.api.Setup;
 
 /** How often an account may guess at a secret, or act for other players. Beyond that a call fails. */
-final class Rates {
+final class RateLimits {
     private static final Duration MINUTE = Duration.ofMinutes(1);
 
     private final RateLimit passwords;
     private final RateLimit codewords;
     private final RateLimit others;
 
-    Rates(Setup setup) {
+    RateLimits(Setup setup) {
         passwords = setup.rateLimit("passwords", 20, MINUTE);
         // A game that waits for a room searches for its codeword again and again.
         codewords = setup.rateLimit("codewords", 120, MINUTE);
