@@ -34,13 +34,13 @@ public interface Context {
     /**
      * Returns the implementation of a hook, if a plugin {@linkplain Setup#provide supplies} one.
      *
-     * @throws IllegalStateException during {@link Plugin#setup}, when not every plugin has spoken yet
+     * @throws IllegalStateException during {@link Plugin#setup}, when other plugins may not have supplied their hooks yet
      */
     <T> Optional<T> hook(Class<T> hook);
 
     /**
      * Runs work from a thread of the plugin's own as if it were a handler: its SQL, directory writes and pushes take
-     * effect together when it returns, and not at all if it throws. Within a handler it is a part that can fail alone.
+     * effect together when it returns, and not at all if it throws. Within a handler, a failure undoes only this work.
      */
     void atomically(Runnable work);
 
@@ -67,6 +67,6 @@ public interface Context {
      */
     boolean enterPartition(long key);
 
-    /** Has a {@linkplain Protocol#partitioned partitioned} method start over with its whole serial group, unless it has that. */
+    /** Restarts a {@linkplain Protocol#partitioned partitioned} method so that it runs alone in its serial group, unless it does already. */
     void enterAllPartitions();
 }

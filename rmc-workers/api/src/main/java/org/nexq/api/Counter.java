@@ -1,6 +1,6 @@
 package org.nexq.api;
 
-/** A metric that only rises. It is not part of a handler's outbox, so a failed handler's counts stand. */
+/** A metric that only rises. What a handler adds stays counted even if the handler fails. */
 public interface Counter {
     /** Adds an amount, which must not be negative. */
     void add(long amount);

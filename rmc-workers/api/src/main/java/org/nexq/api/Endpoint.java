@@ -1,6 +1,6 @@
 package org.nexq.api;
 
-/** The door by which a call arrives. */
+/** The server at which a call arrives. */
 public enum Endpoint {
     /** The authentication server. Anybody can connect, so the caller's pid is 0. */
     AUTH,

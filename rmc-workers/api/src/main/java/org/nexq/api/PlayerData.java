@@ -8,7 +8,7 @@ public interface PlayerData {
     /**
      * Deletes all of that, or a part of it. The player has been disconnected, and their close events have run.
      *
-     * @return whether more remains. It is then called again in a new transaction, so that others need not wait for all.
+     * @return whether more remains. It is then called again in a new transaction, so that no one transaction is long.
      */
     boolean erase(long pid) throws Exception;
 }

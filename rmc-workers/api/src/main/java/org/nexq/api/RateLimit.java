@@ -4,7 +4,7 @@ package org.nexq.api;
  * How often each player may do something, such as guess a password. The front keeps the count, so it holds across
  * workers, reloads and all of a player's connections to one node. Before login it counts for each connection.
  *
- * <p>It is not part of a handler's outbox, so what a failed handler acquired stays spent. It waits for the front, which
+ * <p>Permits stay spent even if the handler fails. Acquiring them waits for the front, which
  * a {@linkplain Method#nonBlocking non-blocking} method cannot do.
  */
 public interface RateLimit {

@@ -67,9 +67,9 @@ public interface Setup extends Handlers {
     <T> void provide(Class<T> hook, T implementation);
 
     /**
-     * Supplies the {@link Friends} hook as {@link #provide} does, and also to each of the server's other games that has none.
-     * For those it runs in a transaction of its own, which reads this game's tables and commits nothing. A pool that runs only other games gets it if this
-     * plugin is named {@code friends}.
+     * Supplies the {@link Friends} hook as {@link #provide} does, and also to each of the server's other games that has
+     * none. For another game the hook runs in a transaction of its own, which reads this game's tables and commits
+     * nothing. A pool that does not run this game gets the hook only if this plugin is named {@code friends}.
      */
     void provideToAllGames(Friends friends);
 

@@ -4,8 +4,8 @@ import java.util.Collection;
 import java.util.Map;
 
 /**
- * The hook that knows which unique ids this server has issued, and whose they are now. The stock {@code utility} plugin
- * supplies it, and {@code ranking} asks it. It is called from handlers, and may block.
+ * The hook that knows which unique ids this server has issued, and whose they are now. The stock {@code utility} and
+ * {@code storage-manager} plugins supply it, and the ranking plugins ask it. It is called from handlers, and may block.
  */
 @FunctionalInterface
 public interface UniqueIds {

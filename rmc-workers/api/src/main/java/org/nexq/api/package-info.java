@@ -15,8 +15,8 @@
  *
  * <h2>Compatibility</h2>
  *
- * Plugins implement {@code Plugin}, {@code Listener}, {@code Task}, {@code Interceptor} and the hooks, which gain
- * only default methods. NexQ implements every other interface here and in {@code org.nexq.api.store}, and may add methods
+ * Plugins implement {@code Plugin}, {@code Listener}, {@code Task}, {@code Interceptor}, {@code PlayerData},
+ * {@code Import.Writer} and the hooks, which gain only default methods. NexQ implements every other interface here and in {@code org.nexq.api.store}, and may add methods
  * to those, and constants to the enums: give a {@code switch} over one a {@code default}.
  */
 @NullMarked

@@ -1,6 +1,6 @@
 package org.nexq.internal.launcher.bench;
 
-/** What the clients speak. The benchmark's floor has a second one, which is not shipped. */
+/** The protocol that the clients speak. The benchmark's baseline has a second implementation, which is not shipped. */
 interface BenchProtocol {
     /** What becomes of clients and their calls. */
     interface Listener {

@@ -10,7 +10,7 @@ import java.util.Optional;
  * A file that is not kept within {@link #TIME_TO_KEEP} is deleted. Backups hold the kept ones.
  *
  * <p>Preparing, keeping and deleting are part of the handler's transaction, so a key that is stored in the same
- * transaction as its {@link #keep} always has its whole file. While the files are out of reach, a method that needs them
+ * transaction as its {@link #keep} always has its whole file. While the files cannot be reached, a method that needs them
  * throws a {@link StoreException} that {@linkplain StoreException#isUnavailable says so}.
  */
 public interface FileStore {
@@ -49,7 +49,7 @@ public interface FileStore {
     /** Gives a kept file new contents, at once and whole. A rollback does not undo it. */
     void overwrite(String key, byte[] contents);
 
-    /** Deletes a file by its key, or gives an upload up by its name. The bytes go about a minute after the commit. */
+    /** Deletes a file by its key, or cancels an upload by its name. The bytes go about a minute after the commit. */
     void delete(String keyOrName);
 
     /** Returns a URL from which anybody can fetch a file for that long, at most 7 days. */

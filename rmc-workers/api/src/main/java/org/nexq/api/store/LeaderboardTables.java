@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * A plugin's {@link Leaderboard}s, on which a rank takes about a millisecond among a million scores. They are numbered as
- * the plugin likes, and hold only the order: the plugin keeps a row of its own for each score. Whoever changes a board
+ * A plugin's {@link Leaderboard}s, on which finding a rank takes about a millisecond among a million scores. The
+ * plugin chooses their numbers. They hold only the order: the plugin keeps a row of its own for each score. Whoever changes a board
  * must hold a {@linkplain Sql#lock lock} for it.
  */
 public final class LeaderboardTables {

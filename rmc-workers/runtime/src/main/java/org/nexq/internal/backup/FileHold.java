@@ -37,7 +37,7 @@ final class FileHold implements AutoCloseable {
         try {
             holdFor(time);
         } catch (StoreException e) {
-            // If a file goes because of this, the backup names it as missing.
+            // If the hold lapses and a file is deleted, the backup reports that file as missing.
         }
     }
 

@@ -30,7 +30,7 @@ public sealed interface FileBackend extends AutoCloseable permits EmbeddedFiles,
 
     String signDownload(String key, long pid, Duration validity) throws IOException;
 
-    /** Returns a key under which an upload is out of its form's reach, if it has arrived with that size. */
+    /** If an upload has arrived with that size, returns a key for it whose bytes its form can no longer change. */
     Optional<String> receive(String name, int size) throws IOException;
 
     /** The file appears whole or not at all. */

@@ -72,7 +72,7 @@ record HistoryTable(Sql sql, HistoryConfig config, Instant now) {
     }
 
     List<JsonNode> read(Operation.ReadHistory query) {
-        // The second condition of each lets SQLite use the partial index.
+        // The conditions with <> let SQLite use the partial indexes.
         String whose = query.pid() != 0
                 ? "pid = ?"
                 : query.lobby() != 0 ? "lobby = ? AND lobby <> 0" : "0 = ? AND operator <> ''";

@@ -50,7 +50,7 @@ public final class Outbox {
             if (stored.sequence() != id.sequence()) {
                 return NOTHING;
             }
-            // Its worker may have died before the sync, which this commit makes up for.
+            // The worker may have died before its commit reached the disk. This commit syncs both.
             commit(transaction);
             return stored.result();
         }

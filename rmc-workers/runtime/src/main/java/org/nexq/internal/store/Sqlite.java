@@ -273,7 +273,7 @@ final class Sqlite implements Database {
             }
             config.enforceForeignKeys(true);
             config.setGetGeneratedKeys(false);
-            // Only for a program that takes no turns, such as an operator's sqlite3.
+            // This wait only matters with a writer that ignores WriterTurn, such as an operator's sqlite3.
             config.setBusyTimeout(5000);
             // Another process's commit empties this one's page cache. Mapped pages need no reading again.
             config.setPragma(SQLiteConfig.Pragma.MMAP_SIZE, Long.toString(1L << 30));

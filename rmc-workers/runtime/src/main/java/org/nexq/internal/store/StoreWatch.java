@@ -152,7 +152,7 @@ final class StoreWatch implements AutoCloseable {
             open = database.get().session();
             session = open;
             owners.claim(database.get(), open);
-            // Those from before an outage are broken, or lead to a server that is no longer the primary.
+            // Pooled connections from before an outage are broken, or lead to a server that is no longer the primary.
             database.get().dropConnections();
         }
         String fault = null;

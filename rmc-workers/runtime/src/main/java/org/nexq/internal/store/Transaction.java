@@ -163,7 +163,7 @@ public final class Transaction implements Sql, AutoCloseable {
         return statementCount;
     }
 
-    /** How many of them may have changed or locked something: all that could write, unless they begin with SELECT. */
+    /** How many statements may have changed or locked something. One that begins with SELECT is taken not to have. */
     public int writeStatements() {
         return writeStatements.get();
     }

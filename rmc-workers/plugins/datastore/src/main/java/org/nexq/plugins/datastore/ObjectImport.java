@@ -101,7 +101,7 @@ record ObjectImport(ObjectTable objects, Ratings ratings, Import source) {
         objects.lock();
         keys.keySet().removeIf(found -> !isNew(found.object));
         keys.forEach(this::insert);
-        // Ids that players chose lie far above those that were counted up.
+        // The counter follows only the ids that the source counted up. Those that players chose lie far above them.
         long highest = keys.keySet().stream()
                 .mapToLong(found -> found.object.id())
                 .filter(id -> id < Integer.MAX_VALUE / 2)

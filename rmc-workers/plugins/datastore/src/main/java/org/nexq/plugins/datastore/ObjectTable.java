@@ -158,7 +158,7 @@ record ObjectTable(Context context, FileStore files, DataStoreSettings settings)
                 Recipient.class,
                 Recipient::dataId,
                 "SELECT data_id, kind, pid FROM datastore_recipients WHERE data_id IN (?) ORDER BY place");
-        // The sum keeps the database from reading a whole index by slot.
+        // "slot + 0" keeps the database from choosing an index by slot, all of which it would read.
         Map<Long, List<Rating>> ratings = parts(
                 ids,
                 options & MetaInfo.RATINGS,

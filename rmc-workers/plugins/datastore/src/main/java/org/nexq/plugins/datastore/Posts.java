@@ -105,7 +105,7 @@ record Posts(ObjectTable objects, Quota quota, Ratings ratings, Slots slots, Mai
         }
     }
 
-    /** An id that has been issued is never chosen, or a player could take the place of another's deleted object. */
+    /** A player may not choose an id that has been issued, or they could take the place of another's deleted object. */
     private void requireFree(long id) {
         Refusal.NOT_ALLOWED.unless(!objects.isTaken(id), "an object has this id");
         Limits.require(

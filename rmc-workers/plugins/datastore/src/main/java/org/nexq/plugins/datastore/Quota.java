@@ -47,7 +47,7 @@ final class Quota {
         completedKib.acquire(call.caller(), kib(size));
     }
 
-    /** Refuses unless a player has room for so much more. What grows nothing is allowed even over the quota. */
+    /** Refuses unless a player has room for so much more. A change that adds nothing is allowed even over the quota. */
     void requireRoom(long pid, int moreObjects, long moreBytes) {
 
         requireRoom(pid, moreObjects, moreBytes, new Usage(0, 0));

@@ -14,7 +14,8 @@ import org.nexq.api.store.SqlDialect;
  * query here reads one index, and tests each of its objects by primary key.
  *
  * <p>A round has a budget of objects. If some condition's index has no more than that, all of those are tested and sorted.
- * If not, that many are tested in the search's order, and the next round has twice the budget. An index of middle size serves as a sieve meanwhile, which spares reading most of those objects.
+ * If not, that many are tested in the search's order, and the next round has twice the budget. If some condition's index has at most
+ * {@link #MAX_SIEVE} objects, it is the <em>sieve</em>: an object that is not in it is skipped without being read.
  */
 record Search(ObjectTable objects, Permissions permissions) {
     private static final int FIRST_BUDGET = 1000;

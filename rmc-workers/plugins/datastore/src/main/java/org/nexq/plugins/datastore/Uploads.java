@@ -149,7 +149,7 @@ record Uploads(ObjectTable objects, Quota quota, Posts posts, Mailboxes mailboxe
                 "DELETE FROM datastore_uploads WHERE data_id = ? AND uploader = ?", upload.dataId, upload.uploader);
     }
 
-    /** Comes before a read. It completes what needs no report and has arrived, for these objects or from these owners of slots. */
+    /** Completes the uploads that have arrived and need no report, of these objects or by these slot owners. Call it before a read. */
     void completeArrived(List<Long> dataIds, List<Long> slotOwners) {
         List<Upload> newest = new ArrayList<>(objects.query(
                         SELECT

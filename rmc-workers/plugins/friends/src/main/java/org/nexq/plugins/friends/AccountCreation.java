@@ -54,7 +54,7 @@ final class AccountCreation {
         return new AccountCreationReply(pid, hmac(key, pid));
     }
 
-    /** With no validator, a token says nothing. The reply grants nothing either, so the request's word is taken. */
+    /** Without a validator the token cannot be checked. The reply grants nothing, so the request's claim is trusted. */
     private long withoutToken(Call call, String name, Optional<Long> claimed) {
         Accounts accounts = context.hook(Accounts.class).orElseThrow();
         return accounts.byName(name)

@@ -19,7 +19,7 @@ record Pushes(Push<Client> clients, FriendTable friends, RateLimit updates) {
         void processNintendoNotificationEventAlt(NintendoNotificationEvent event);
     }
 
-    /** Each has its number, and the method that it goes by. */
+    /** A type of notification, with its number and the id of the method that carries it. */
     enum Type {
         THREE_DS_PRESENCE(1, 1),
         THREE_DS_FAVORITE(2, 1),

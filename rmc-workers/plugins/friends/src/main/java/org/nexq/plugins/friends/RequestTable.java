@@ -11,7 +11,7 @@ import org.nexq.model.Pid;
 
 /**
  * Wii U players' friend requests. One that has been cancelled or turned down counts as expired, and its row stays for a day,
- * so that asking again can be told from asking.
+ * so that a repeated request can be told from a first one.
  */
 record RequestTable(Context context) {
     private static final Duration LIFETIME = Duration.ofDays(29);

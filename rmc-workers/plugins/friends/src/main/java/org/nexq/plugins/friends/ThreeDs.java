@@ -72,7 +72,7 @@ public final class ThreeDs {
         }
     }
 
-    /** How two players stand. */
+    /** Whether two players have added each other. */
     public enum Relation {
         /** Only the caller has added the other. */
         ONE_SIDED,

@@ -54,7 +54,8 @@ record WiiUFriendMethods(
             @U8 int unknown2,
             String unknown3,
             GameKey game) {
-        Refusal.INVALID_PRINCIPAL_ID.unless(other != Refusal.requirePlayer(call) && players.exists(Console.WII_U, other));
+        Refusal.INVALID_PRINCIPAL_ID.unless(
+                other != Refusal.requirePlayer(call) && players.exists(Console.WII_U, other));
         rate.acquire(call.caller());
         long pid = beginChange(call);
         Player recipient = players.get(Console.WII_U, other);
@@ -121,7 +122,7 @@ record WiiUFriendMethods(
         return block(beginChange(call), entry.player().pid(), entry.game());
     }
 
-    /** What the other player has asked meanwhile stays unseen. */
+    /** A request that the other player sent while blocked is never shown. */
     @Method(12)
     void removeBlackList(Call call, @Pid long other) {
         long pid = beginChange(call);

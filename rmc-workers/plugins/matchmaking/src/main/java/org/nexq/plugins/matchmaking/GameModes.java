@@ -17,7 +17,7 @@ final class GameModes {
 
     private final Context context;
 
-    /** The modes that lobbies had when this worker last saw them, which saves a reading before the lock. */
+    /** The modes that lobbies had when this worker last saw them, so that a lobby need not be read both before and after the lock. */
     private final Map<Long, Long> hints = new ConcurrentHashMap<>();
 
     GameModes(Context context) {

@@ -133,7 +133,7 @@ record JoinPolicy(Context context, Settings settings, Hooks hooks, RateLimits ra
                 || hooks.friendsOf(pid).contains(gathering.owner());
     }
 
-    /** Refuses to put a session in a community that any of these players is shut out of. */
+    /** Refuses to put a session in a community with a password, unless all these players are members. */
     void requireMembers(MatchmakeSession session, List<Long> pids) {
         if (shutsOut(session, pids)) {
             throw new NexException(ResultCode.RENDEZVOUS_PERMISSION_DENIED);

@@ -177,7 +177,7 @@ final class Lobbies {
         vacate(lobby, seated, seat, type, message);
     }
 
-    /** NEX has no word for this, so the player is told that the lobby has ended. */
+    /** NEX has no notification for this, so the player is told that the lobby has ended. */
     void eject(Lobby lobby, Seat seat) {
         context.announce(LobbyEvent.Kind.EJECTED, lobby.id, seat.pid());
         notifications.unregistered(lobby.id, lobby.owner, List.of(seat.pid()));

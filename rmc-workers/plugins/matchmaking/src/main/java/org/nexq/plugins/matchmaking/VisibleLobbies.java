@@ -64,7 +64,7 @@ final class VisibleLobbies {
                 && mayReach(lobby, participants, route);
     }
 
-    /** As {@link #sees} for a stranger, but for the participation policy, which has an error of its own in a join. */
+    /** As {@link #sees} for an outsider, but ignores the participation policy, for which a join has an error of its own. */
     boolean mayReach(Lobby lobby, List<Long> participants, Route route) {
         MatchmakeSession session = lobby.session();
         // A lobby that got its codeword by an edit has an id that anybody can count up to.

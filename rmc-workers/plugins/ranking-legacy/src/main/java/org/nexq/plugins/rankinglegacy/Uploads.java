@@ -49,6 +49,7 @@ record Uploads(Context context, int maxScores) {
         if (scores.stream().anyMatch(score -> score.values().size() != Score.VALUES)) {
             throw new NexException(ResultCode.RANKING_INVALID_ARGUMENT, "a score has two values");
         }
+        // An id that this server never issued is taken only for a player's first score in a category.
         boolean foreign = uniqueId != 0 && issuedTo(context, uniqueId).isEmpty();
         long pid = claim(call, uniqueId);
         Sql sql = call.sql();

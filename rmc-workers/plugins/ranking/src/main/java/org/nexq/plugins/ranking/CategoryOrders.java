@@ -9,7 +9,7 @@ import org.nexq.model.NexException;
 import org.nexq.model.ResultCode;
 
 /**
- * Decides the order of each category. The config's word is final. Otherwise a category follows the majority of its
+ * Decides the order of each category. An order in the config always wins. Otherwise a category follows the majority of its
  * players until {@link #SETTLED} of them agree, so that the first score cannot decide for everybody.
  */
 record CategoryOrders(Context context, Map<Long, Order> configured) {

@@ -42,7 +42,7 @@ record UniqueIdRules(Context context, boolean enforced) {
                         .first(Long.class)
                         .stream())
                 .findFirst();
-        // Players who share an id from a time without this check all keep it.
+        // Players who shared an id before this check was on all keep it.
         if (user.isPresent() && user.get() != pid && TABLES.stream().noneMatch(in -> uses(sql, in, pid, uniqueId))) {
             throw anotherPlayers();
         }

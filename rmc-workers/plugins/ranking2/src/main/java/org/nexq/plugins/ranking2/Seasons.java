@@ -92,7 +92,7 @@ record Seasons(Context context, Ranking2Settings settings) {
                 }));
     }
 
-    /** A category that never resets keeps all that it has, so one that is missing from the config by mistake loses nothing. */
+    /** Skips the categories that never reset. So a category that is left out of the config by mistake loses nothing. */
     void deleteOld() {
         for (Map.Entry<Long, Category> each : settings.categories().entrySet()) {
             Sql sql = context.sql().readOnly();

@@ -32,7 +32,7 @@ public final class RefereePlugin implements Plugin {
         }
     }
 
-    /** Every change takes this lock, since one round's end changes the statistics of many players. */
+    /** Every change but the start of a round takes this lock, since one round's end changes the statistics of many players. */
     static Sql lock(Context context) {
         context.sql().lock("referee");
         return context.sql();

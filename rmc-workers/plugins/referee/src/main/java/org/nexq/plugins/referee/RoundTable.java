@@ -20,11 +20,13 @@ import org.nexq.model.ResultCode;
  * later. A player's result is the one that over half of the participants who ended it have reported.
  */
 record RoundTable(Context context, Statistics statistics) {
+    /** How long a round stays open, and then how long it is kept. */
     private static final Duration STAGE_TIME = Duration.ofHours(1);
+
     private static final int ROUNDS_PER_RUN = 500;
     private static final int MAX_LISTED = 100;
 
-    /** Of one starter in one gathering, so that nobody fills the list of a fellow player. */
+    /** The most open rounds that one player may start in one gathering, so that nobody fills another player's list. */
     private static final int MAX_OPEN = 20;
 
     /** Stands for the reporter of the results that were decided on. */
@@ -177,7 +179,8 @@ record RoundTable(Context context, Statistics statistics) {
         }
         sql.update("DELETE FROM referee_results WHERE round_id = ?", round.id());
         addResults(round, REFEREE, List.copyOf(agreed.values()));
-        sql.update("UPDATE referee_rounds SET decided = TRUE, due = ? WHERE id = ?", now().plus(STAGE_TIME), round.id());
+        sql.update(
+                "UPDATE referee_rounds SET decided = TRUE, due = ? WHERE id = ?", now().plus(STAGE_TIME), round.id());
     }
 
     private List<Long> ended(Round round) {

@@ -101,7 +101,7 @@ record Statistics(Context context) {
         erase(call.caller().pid());
     }
 
-    /** The caller holds the lock. An unknown outcome changes only the rating. */
+    /** The caller holds the lock. An unknown outcome changes the rating and takes a place among the recent rounds, but adds to no count. */
     void addResult(long category, Round.Result result, boolean outvoted) {
         String letter = result.outcome() < OUTCOMES.length()
                 ? OUTCOMES.substring((int) result.outcome(), (int) result.outcome() + 1)

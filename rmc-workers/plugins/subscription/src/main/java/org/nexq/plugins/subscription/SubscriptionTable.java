@@ -48,7 +48,7 @@ record SubscriptionTable(Context context) implements PlayerData {
                 .list(SubscriptionData.class);
     }
 
-    /** The players who have changed their data most recently, but for one. */
+    /** The other players who have changed their data most recently. */
     List<Long> recentlyChangedExcept(long pid) {
         return pids(
                 "SELECT pid FROM subscription_data WHERE pid <> ? ORDER BY updated DESC LIMIT " + MAX_CANDIDATES, pid);
