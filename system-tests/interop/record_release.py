@@ -22,7 +22,7 @@ from nintendo.nex import common, datastore, friends, matchmaking, messaging, ran
 from harness import STOCK_PLUGINS, Postgres, Server, free_port, make, player
 from harness.files import LISTED, NEEDS_COMPLETION, Objects, permission, rating_slot, request
 from harness.friends import NEVER, Console, Events, nna_info
-from harness.lobbies import QUICK_LOGINS, Lobbies, community, crowd
+from harness.lobbies import QUICK_LOGINS, Lobbies, at_once, community, crowd
 from harness.s3 import S3
 from harness.wire import Wire, buffer, listed, qbuffer, string, u8, u32, u64
 
@@ -43,6 +43,7 @@ POSTPONE = {
         UPDATE nexq_events SET id = id + {CENTURY_MS * 1000 << 10};
         UPDATE friends_requests SET expires = expires + {CENTURY_MS};
         UPDATE referee_rounds SET due = due + {CENTURY_MS};
+        UPDATE nexq_files SET due = due + {CENTURY_MS} WHERE state = 'UPLOADING';
         UPDATE datastore_uploads SET due = due + {CENTURY_MS};""",
     "switch": f"UPDATE messaging_messages SET expires = expires + {CENTURY_MS};",
 }
@@ -76,7 +77,9 @@ class Stores:
         default = {"plugins": plugins, "listen.object-port": free_port(), "settings.datastore.expire": False}
         self.default = server.add_game("default", config=default)
         self.switch = server.add_game("switch", "switch", {"plugins": ["auth", "secure", "messaging"]})
-        self.nex2 = server.add_game("nex2", "3ds", {"plugins": ["auth", "secure", "ranking-legacy", "storage-manager"]})
+        # Only iterated keys are kept in `keys/`.
+        nex2 = {"plugins": ["auth", "secure", "ranking-legacy", "storage-manager"], "game.key-derivation": "iterated"}
+        self.nex2 = server.add_game("nex2", "3ds", nex2)
 
     def sqlite(self, game):
         file = self.server.state / "store" / ("nexq.db" if game == "default" else f"nexq-{game}.db")
@@ -121,9 +124,15 @@ class Stores:
         return dumps
 
     async def export(self):
-        """Of the history, it keeps the entries that have been postponed."""
-        pids = (OWNER, STRANGER, BANNED)
-        exports = [json.loads((await self.server.nexq("player", "export", pid)).stdout) for pid in pids]
+        """Leaves out what lasts only for a run, and the history that has not been postponed."""
+
+        def lasting(fields):
+            return {
+                key: value for key, value in fields.items() if key not in ("online", "last_online", "lobbies", "url")
+            }
+
+        replies = await at_once((OWNER, STRANGER, BANNED), lambda pid: self.server.nexq("player", "export", pid))
+        exports = [json.loads(reply.stdout, object_hook=lasting) for reply in replies]
         for each in exports:
             each["history"] = [entry for entry in each["history"] if entry["time"] > "2100"]
         return exports
@@ -198,10 +207,11 @@ async def fill_datastore(owner, member):
     key = await ann.post(b"A file\n", flag=NEEDS_COMPLETION | NOTIFIES, permission=permission(LISTED, MEMBER), **fields)
     rating = make(datastore.DataStoreRateObjectParam, rating_value=4, access_password=0)
     await bob.nex.rate_object(make(datastore.DataStoreRatingTarget, data_id=key, slot=0), rating, False)
+    await bob.prepare(5, name="Unfinished")
 
 
 async def fill_other_games(stores):
-    async with player(stores.switch, OWNER) as ann, player(stores.switch, MEMBER), player(stores.nex2, OWNER) as old:
+    async with player(stores.switch, OWNER) as ann, player(stores.nex2, OWNER) as old:
         message = make(messaging.TextMessage, id=0, parent_id=0, sender=0, life_time=600, flags=0, subject="Rematch")
         vars(message).update(sender_name="", reception_time=common.DateTime(0), recipient=MAILBOX, body="At nine?")
         await messaging.MessagingClient(ann.client).deliver_message(message)
