@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,7 @@ final class WriterTurn {
 
     private static final int TURNSTILE = 0;
     private static final int TURN = 1;
+    private static final long RETRY_NS = 500_000;
 
     private final Path file;
     private final Semaphore threads = new Semaphore(1, true);
@@ -55,8 +57,8 @@ final class WriterTurn {
         }
         try {
             channel = FileChannel.open(file, Set.of(CREATE, WRITE), SqliteFiles.PRIVATE);
-            FileLock turnstile = channel.lock(TURNSTILE, 1, false);
-            channel.lock(TURN, 1, false);
+            FileLock turnstile = lock(channel, TURNSTILE);
+            lock(channel, TURN);
             turnstile.release();
             holder = Thread.currentThread();
         } catch (IOException e) {
@@ -65,6 +67,24 @@ final class WriterTurn {
                 throw new InterruptedException();
             }
             throw new SQLException("cannot lock " + file + " (" + e + ")", e);
+        }
+    }
+
+    /**
+     * The kernel refuses to wait when two processes each hold what the other asks for. With a file for each game that is no deadlock,
+     * since the holders are other threads. Any other cause of a failure makes {@code tryLock} fail too.
+     */
+    private static FileLock lock(FileChannel file, int position) throws IOException {
+        while (true) {
+            try {
+                return file.lock(position, 1, false);
+            } catch (IOException refused) {
+                FileLock lock = file.tryLock(position, 1, false);
+                if (lock != null) {
+                    return lock;
+                }
+                LockSupport.parkNanos(RETRY_NS);
+            }
         }
     }
 
