@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.nexq.system.pool.Saboteur.Fault;
@@ -43,24 +44,37 @@ class LongFaultTest {
 
     @Test
     void everyPromiseHoldsThroughHundredsOfFaults() throws Exception {
+        FaultRun run = FaultRun.of(FaultRun.server(), true, (saboteur, random) -> play(DECK, saboteur, random));
+        assertThat(run.saboteur().total()).isGreaterThanOrEqualTo(FAULTS);
+    }
+
+    /** The trap after a commit needs a handler on the lane thread, where a plugin's never runs beside other games. */
+    @Test
+    void soItDoesWithSeveralGamesAndDataStore() throws Exception {
+        List<Fault> deck = DECK.stream()
+                .map(fault -> fault == KILL_AFTER_COMMIT ? KILL : fault)
+                .toList();
         FaultRun run = FaultRun.of(Uploaders.addGames(FaultRun.server()), true, (saboteur, random) -> {
             try (Uploaders uploaders = new Uploaders(saboteur.server)) {
-                long startNs = System.nanoTime();
-                List<Fault> deck = new ArrayList<>();
-                while (saboteur.total() < FAULTS || System.nanoTime() - startNs < LENGTH.toNanos()) {
-                    if (deck.isEmpty()) {
-                        deck.addAll(DECK);
-                        Collections.shuffle(deck, random);
-                    }
-                    Thread.sleep(random.nextInt(1000));
-                    saboteur.inflict(deck.remove(0));
-                }
-                System.out.println("faults for "
-                        + Duration.ofNanos(System.nanoTime() - startNs).toSeconds() + " s");
+                play(deck, saboteur, random);
                 uploaders.stopAndVerify();
             }
         });
-
         assertThat(run.saboteur().total()).isGreaterThanOrEqualTo(FAULTS);
+    }
+
+    private static void play(List<Fault> whole, Saboteur saboteur, Random random) throws InterruptedException {
+        long startNs = System.nanoTime();
+        List<Fault> deck = new ArrayList<>();
+        while (saboteur.total() < FAULTS || System.nanoTime() - startNs < LENGTH.toNanos()) {
+            if (deck.isEmpty()) {
+                deck.addAll(whole);
+                Collections.shuffle(deck, random);
+            }
+            Thread.sleep(random.nextInt(1000));
+            saboteur.inflict(deck.remove(0));
+        }
+        System.out.println(
+                "faults for " + Duration.ofNanos(System.nanoTime() - startNs).toSeconds() + " s");
     }
 }

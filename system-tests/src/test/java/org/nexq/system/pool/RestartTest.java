@@ -65,7 +65,7 @@ class RestartTest {
 
     @Test
     @Tag("long")
-    void theOldInstallationMayGoWhileItsFrontStillHasAnUpload() throws Exception {
+    void aSecondUpgradeWorksAndFreesTheOldInstallationWhileItsFrontStillHasAnUpload() throws Exception {
         try (RealServer server = RealServer.builder()
                         .plugins("auth", "secure", "datastore")
                         .set("listen.object-port=" + Ports.free())

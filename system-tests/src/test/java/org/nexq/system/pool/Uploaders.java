@@ -81,7 +81,7 @@ final class Uploaders implements AutoCloseable {
 
     /** The builder's own game stays, as {@code default}. */
     static ServerBuilder addGames(ServerBuilder builder) {
-        builder.set("games.default.demo=false", "listen.object-port=" + Ports.free());
+        builder.set("games.default.demo.accounts=false", "listen.object-port=" + Ports.free());
         for (String game : GAMES) {
             builder.set(
                     "games." + game + ".plugins=[auth, secure, datastore]",

@@ -35,10 +35,12 @@ public final class ControlSocket implements AutoCloseable {
 
     private final StateDirectory state;
     private final RoleLock lock;
+    private final boolean inherited;
     private volatile ServerSocketChannel listener;
     private final AtomicInteger answering = new AtomicInteger();
 
-    private ControlSocket(StateDirectory state, RoleLock lock, ServerSocketChannel listener) {
+    private ControlSocket(StateDirectory state, RoleLock lock, ServerSocketChannel listener, boolean inherited) {
+        this.inherited = inherited;
         this.state = state;
         this.lock = lock;
         this.listener = listener;
@@ -48,7 +50,7 @@ public final class ControlSocket implements AutoCloseable {
     public static ControlSocket claim(StateDirectory state) {
         RoleLock lock = state.lock("server");
         try {
-            return new ControlSocket(state, lock, bind(state));
+            return new ControlSocket(state, lock, bind(state), false);
         } catch (Failure e) {
             lock.close();
             throw e;
@@ -58,7 +60,10 @@ public final class ControlSocket implements AutoCloseable {
     /** Takes up the lock and the socket that this process had before its upgrade. */
     public static ControlSocket resume(StateDirectory state) throws IOException {
         return new ControlSocket(
-                state, state.lock("server"), (ServerSocketChannel) Objects.requireNonNull(System.inheritedChannel()));
+                state,
+                state.lock("server"),
+                (ServerSocketChannel) Objects.requireNonNull(System.inheritedChannel()),
+                true);
     }
 
     /**
@@ -66,16 +71,36 @@ public final class ControlSocket implements AutoCloseable {
      * backlog.
      */
     void passOn() throws IOException {
+        int copy;
         try {
-            Posix.LIBC.dup2(
-                    (Integer) Class.forName("sun.nio.ch.SelChImpl")
-                            .getMethod("getFDVal")
-                            .invoke(listener),
-                    0);
+            copy = Posix.LIBC.dup((Integer)
+                    Class.forName("sun.nio.ch.SelChImpl").getMethod("getFDVal").invoke(listener));
         } catch (ReflectiveOperationException e) {
             throw new IOException(e);
         }
-        listener.close();
+        closeListener();
+        move(copy, 0);
+    }
+
+    /** Closing an inherited channel points all three standard streams at /dev/null, so the outputs are put back. */
+    private void closeListener() throws IOException {
+        if (!inherited) {
+            listener.close();
+            return;
+        }
+        int out = Posix.LIBC.dup(1);
+        int err = Posix.LIBC.dup(2);
+        try {
+            listener.close();
+        } finally {
+            move(out, 1);
+            move(err, 2);
+        }
+    }
+
+    private static void move(int descriptor, int target) {
+        Posix.LIBC.dup2(descriptor, target);
+        Posix.LIBC.close(descriptor);
     }
 
     /** Undoes {@link #passOn}. */
@@ -126,7 +151,7 @@ public final class ControlSocket implements AutoCloseable {
     @Override
     public void close() {
         try (lock) {
-            listener.close();
+            closeListener();
             Files.deleteIfExists(state.controlSocket());
         } catch (IOException e) {
             LOG.debug("Cannot remove the control socket", e);

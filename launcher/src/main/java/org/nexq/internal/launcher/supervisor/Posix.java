@@ -10,6 +10,8 @@ interface Posix extends Library {
 
     Posix LIBC = Native.load(Posix.class);
 
+    int dup(int descriptor);
+
     int dup2(int descriptor, int target);
 
     int close(int descriptor);
