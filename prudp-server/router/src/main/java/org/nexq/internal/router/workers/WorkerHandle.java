@@ -215,12 +215,11 @@ public final class WorkerHandle implements PoolMember {
     /**
      * Takes a task out of a slot that stays unused for now, since its next commit would overwrite the stored result.
      */
-    private CommitId withhold(int slot) {
+    private void withhold(int slot) {
         WorkerTask task = Objects.requireNonNull(slots[slot]);
         slots[slot] = null;
         task.onReturned();
         count(task, -1);
-        return new CommitId(id, slot, task.sequence(), task.game());
     }
 
     void reuse(int slot) {
@@ -240,7 +239,8 @@ public final class WorkerHandle implements PoolMember {
     void failOrRecover(int slot, ResultCode error, long nowNs) {
         WorkerTask task = Objects.requireNonNull(slots[slot]);
         if (isCommitting(slot)) {
-            recover(withhold(slot), task, error, nowNs);
+            withhold(slot);
+            recover(new CommitId(id, slot, task.sequence(), task.game()), task, error, nowNs);
         } else {
             free(slot);
             completerOf(task.game()).fail(task, error, nowNs);
