@@ -5,7 +5,7 @@
 
   <groupId>org.nexq</groupId>
   <artifactId>nexq</artifactId>
-  <version>1.0.0</version>
+  <version>2.0.0</version>
   <packaging>pom</packaging>
   <description>A framework for PRUDP/NEX game servers.</description>
 

@@ -1,4 +1,4 @@
-"""Records what this release stores, for test_stored_formats.py: `python record_release.py unreleased`.
+"""Records what this release stores, for test_stored_formats.py: `python record_release.py VERSION`.
 
 At a release, record once more and rename the directory to the version. Never change one that has been released.
 The secret and the TLS key in a recording are made for it, and guard nothing.

@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.nexq</groupId>
     <artifactId>nexq</artifactId>
-    <version>1.0.0</version>
+    <version>2.0.0</version>
     <relativePath>../../../pom.xml</relativePath>
   </parent>
 

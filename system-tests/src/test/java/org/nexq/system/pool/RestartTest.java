@@ -107,7 +107,8 @@ class RestartTest {
             assertThat(player.isOpen()).isFalse();
 
             server.sandbox().write("nexq.yaml", moved);
-            server.nexq("restart").succeeds();
+            assertThat(server.nexq("reload").exitsWith(1).err()).contains("would stay behind in the old store");
+            server.nexq("restart", "--yes").succeeds();
             server.login(0).close();
         }
     }

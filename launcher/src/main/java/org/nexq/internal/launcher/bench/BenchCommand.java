@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 import org.nexq.internal.config.AccountsFile;
 import org.nexq.internal.config.Units;
 import org.nexq.internal.engine.call.MethodSignature;
-import org.nexq.internal.launcher.inspect.call.Arguments;
 import org.nexq.internal.launcher.inspect.call.ServedMethods;
 import org.nexq.internal.launcher.options.Destination;
 import org.nexq.internal.launcher.options.DestinationOptions;
@@ -21,7 +20,6 @@ import org.nexq.internal.launcher.options.Times;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.prudp.Address;
 import org.nexq.model.Game;
-import org.nexq.model.NexVersion;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
@@ -47,7 +45,7 @@ public class BenchCommand implements Callable<Integer> {
             index = "0",
             arity = "0..1",
             paramLabel = "WORKLOAD",
-            description = "echo (the default), echo-blocking, sleep, fill, idle, login, match or method.")
+            description = "echo (the default), echo-blocking, sleep, fill, idle, login, match (NEX 3.5) or method.")
     Workload workload = Workload.ECHO;
 
     @Parameters(
@@ -139,7 +137,7 @@ public class BenchCommand implements Callable<Integer> {
                                 destinationOptions.state(),
                                 spec.commandLine().getErr())
                         : null;
-                Load load = served == null ? load(server) : methodLoad(server, served.find(words.get(0)))) {
+                Load load = served == null ? load(server) : methodLoad(server, served)) {
             var run = new Measurement(load, new ServerProcesses(pids), progress);
             progress.println("connecting " + connections + " clients");
             load.connect();
@@ -153,7 +151,8 @@ public class BenchCommand implements Callable<Integer> {
         if (workload != Workload.METHOD
                 && workload != Workload.MATCH
                 && report.problems().containsKey("Core::NotImplemented")) {
-            throw Failure.runtime("The server does not answer protocol 96; add diagnostics to its plugins.");
+            throw Failure.runtime(
+                    "The server does not answer protocol 96; add diagnostics to its plugins, as +diagnostics if it names a title.");
         } else if (!report.problems().isEmpty()) {
             throw Failure.runtime("Not every call went well: "
                     + String.join("; ", report.problems().keySet()) + ".");
@@ -194,7 +193,7 @@ public class BenchCommand implements Callable<Integer> {
             require(
                     lobbies > 0 && accounts.size() >= lobbies + connections,
                     "match needs an account for each lobby and each client.");
-            require(game.nexVersion().equals(NexVersion.parse("3.5.0")), "match speaks NEX 3.5.0 only.");
+            require(game.nexVersion().atLeast(3, 5) && !game.nexVersion().atLeast(3, 6), "match speaks NEX 3.5 only.");
             return new PlayerLoad(
                     new PlayerLoad.Plan(connections, inFlight, rate, Long.MAX_VALUE),
                     new MatchAction(server.connector(), accounts.subList(0, lobbies + connections), lobbies));
@@ -221,9 +220,10 @@ public class BenchCommand implements Callable<Integer> {
         return new PrudpProtocol(game, server, call, listener);
     }
 
-    private Load methodLoad(Destination server, MethodSignature method) {
+    private Load methodLoad(Destination server, ServedMethods served) {
+        MethodSignature method = served.find(words.get(0));
         require(!method.oneWay(), method.name() + " has no reply, so it cannot be timed.");
-        var arguments = new Arguments(method, words.subList(1, words.size()));
+        var arguments = served.arguments(method, words.subList(1, words.size()));
         List<AccountsFile.Entry> accounts = MethodAction.needLogin(method) ? accounts(server) : List.of();
         return new PlayerLoad(
                 new PlayerLoad.Plan(connections, inFlight, rate, Long.MAX_VALUE),

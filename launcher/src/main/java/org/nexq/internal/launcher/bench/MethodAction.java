@@ -16,11 +16,15 @@ import org.nexq.model.Encoding;
 
 /** Calls to one method of a plugin, by players who log in with the accounts in turn. A reply must decode. */
 final class MethodAction implements PlayerAction {
+    /** In a row. More than that are a fault of the server or the config. */
+    private static final int MAX_REFUSALS = 5;
+
     private final Connector connector;
     private final List<AccountsFile.Entry> accounts;
     private final int players;
     private final MethodSignature method;
     private final Arguments arguments;
+    private int nextAccount;
     private final List<NexClient> clients = new ArrayList<>();
 
     MethodAction(
@@ -44,10 +48,7 @@ final class MethodAction implements PlayerAction {
     public void prepare() {
         try {
             while (clients.size() < players) {
-                clients.add(
-                        needLogin(method)
-                                ? logIn(accounts.get(clients.size() % accounts.size()))
-                                : connector.connect());
+                clients.add(needLogin(method) ? logInNext() : connector.connect());
             }
         } catch (NexClientException e) {
             throw Failure.runtime(String.valueOf(e.getMessage()));
@@ -71,7 +72,17 @@ final class MethodAction implements PlayerAction {
         clients.forEach(NexClient::close);
     }
 
-    private NexClient logIn(AccountsFile.Entry account) {
-        return Destination.logIn(connector, account.name(), account.password());
+    /** Passes over accounts that are refused, such as banned ones, unless several in a row are. */
+    private NexClient logInNext() {
+        for (int tried = 1; ; tried++) {
+            AccountsFile.Entry account = accounts.get(nextAccount++ % accounts.size());
+            try {
+                return Destination.logIn(connector, account.name(), account.password());
+            } catch (Failure refused) {
+                if (tried >= Math.min(accounts.size(), MAX_REFUSALS)) {
+                    throw refused;
+                }
+            }
+        }
     }
 }

@@ -252,8 +252,13 @@ final class Reloads {
             return;
         }
         Optional<String> lost = plan.losses(status);
-        if (lost.isPresent() && !mayDisconnect) {
-            fail(Failure.runtime("It would disconnect " + lost.get() + ". To go on, add --yes."));
+        if (!mayDisconnect && (lost.isPresent() || plan.changesStore())) {
+            fail(Failure.runtime(
+                    lost.map(players -> "It would disconnect " + players + ". ").orElse("")
+                            + (plan.changesStore()
+                                    ? "Scores, bans and all other data would stay behind in the old store; 'nexq backup' and 'nexq restore' move them. "
+                                    : "")
+                            + "To go on, add --yes."));
             return;
         }
         losses = lost.map(players -> " It disconnected " + players + ".").orElse("");

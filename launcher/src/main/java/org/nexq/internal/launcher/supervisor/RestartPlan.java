@@ -28,7 +28,8 @@ import org.nexq.model.Game;
  * @param dropped the serving games whose players cannot stay in any case, each with the reason
  * @param atRisk those, and the games in which a script disconnects the players whom it knew
  */
-record RestartPlan(@Nullable String obstacle, Map<String, String> dropped, Map<String, String> atRisk) {
+record RestartPlan(
+        @Nullable String obstacle, Map<String, String> dropped, Map<String, String> atRisk, boolean changesStore) {
     /** The versions are the two fronts' answers to {@code HandoverVersion}. */
     static RestartPlan between(Generation serving, String servingVersion, Generation next, String nextVersion) {
         Config before = serving.config();
@@ -39,7 +40,8 @@ record RestartPlan(@Nullable String obstacle, Map<String, String> dropped, Map<S
         } else if (!servingVersion.equals(nextVersion)) {
             obstacles.add("the new release has another handover version");
         }
-        if (!storeOf(before).equals(storeOf(after))) {
+        boolean changesStore = !storeOf(before).equals(storeOf(after));
+        if (changesStore) {
             obstacles.add("store.url has changed");
         }
         if (!membershipOf(serving).equals(membershipOf(next))) {
@@ -67,7 +69,7 @@ record RestartPlan(@Nullable String obstacle, Map<String, String> dropped, Map<S
                         Objects.requireNonNullElse(script.game(), ""), "an upgrade loses the state of python." + name);
             }
         });
-        return new RestartPlan(obstacles.isEmpty() ? null : obstacles.get(0), dropped, atRisk);
+        return new RestartPlan(obstacles.isEmpty() ? null : obstacles.get(0), dropped, atRisk, changesStore);
     }
 
     /** Says how many players would be disconnected and why, if there are any. */

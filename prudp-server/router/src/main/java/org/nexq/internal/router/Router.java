@@ -159,7 +159,7 @@ public final class Router {
         out.list(IntStream.of(successors).boxed().toList(), EnvelopeWriter::integer);
         for (int game = 0; game < games.size(); game++) {
             if (successors[game] >= 0) {
-                numbers.putAll(games.get(game).save(out, nowNs));
+                games.get(game).save(out, nowNs).forEach(numbers::put);
             }
         }
         workers.save(out, task -> Objects.requireNonNull(numbers.get(task)), processes);

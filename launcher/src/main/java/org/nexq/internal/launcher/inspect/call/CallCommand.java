@@ -133,14 +133,14 @@ public final class CallCommand implements Callable<Integer> {
             if (method == null) {
                 served.all().forEach(each -> out().printf("%-9s %s%n", each.ids(), Arguments.usage(each)));
             } else {
-                callDeclared(server, served.find(method));
+                callDeclared(server, served, served.find(method));
             }
         }
     }
 
-    private void callDeclared(Destination server, MethodSignature signature) {
+    private void callDeclared(Destination server, ServedMethods served, MethodSignature signature) {
         byte[] raw = hex == null ? null : bytes(hex);
-        Function<Encoding, byte[]> arguments = raw == null ? new Arguments(signature, words)::encode : any -> raw;
+        Function<Encoding, byte[]> arguments = raw == null ? served.arguments(signature, words)::encode : any -> raw;
         if (signature.oneWay() && isVerbose(server)) {
             throw Failure.usage("A one-way method cannot be called in a game with verbose RMC.");
         }

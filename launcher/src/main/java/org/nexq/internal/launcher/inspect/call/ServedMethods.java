@@ -53,6 +53,15 @@ public final class ServedMethods implements AutoCloseable {
         return plugins.games();
     }
 
+    public Arguments arguments(MethodSignature method, List<String> words) {
+        return new Arguments(
+                method,
+                words,
+                games().stream()
+                        .flatMap(game -> game.host().dataTypes().stream())
+                        .toList());
+    }
+
     List<MethodSignature> all() {
         return games().stream()
                 .flatMap(game -> game.host().routes().stream())

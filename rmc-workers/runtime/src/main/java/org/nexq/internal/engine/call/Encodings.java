@@ -28,6 +28,10 @@ public final class Encodings {
         this.dataTypes = List.copyOf(dataTypes);
     }
 
+    public List<Class<? extends Record>> dataTypes() {
+        return dataTypes;
+    }
+
     public Pair of(int protocol) {
         return byProtocol.computeIfAbsent(protocol, id -> new Pair(game, encoding(id, false), encoding(id, true)));
     }

@@ -231,6 +231,10 @@ public final class PluginHost implements HandlerTable {
         return services.encodings().of(protocol).pick(endpoint, minorVersion);
     }
 
+    public List<Class<? extends Record>> dataTypes() {
+        return services.encodings().dataTypes();
+    }
+
     /** The context that a plugin of this name has. */
     public Context context(String plugin) {
         return new PluginContext(plugin, services);
