@@ -1,7 +1,7 @@
 package org.nexq.internal.front;
 
 import io.netty.channel.Channel;
-import java.io.UncheckedIOException;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -90,7 +90,7 @@ final class Handover {
         } catch (RuntimeException e) {
             LOG.warn(
                     "The handover has failed, and this front goes on serving: {}",
-                    e instanceof UncheckedIOException ? e.getCause().getMessage() : e.toString());
+                    e.getCause() instanceof IOException cause ? cause.getMessage() : e.toString());
             outcome = Outcome.FAILED;
         }
         if (outcome == Outcome.FAILED) {

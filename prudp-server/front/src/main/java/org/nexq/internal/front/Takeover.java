@@ -95,7 +95,7 @@ final class Takeover {
         } catch (IOException | UncheckedIOException e) {
             throw Failure.runtime(
                     "The new front cannot take over",
-                    e instanceof UncheckedIOException wrapped ? wrapped.getCause() : e);
+                    e instanceof UncheckedIOException ? Objects.requireNonNull(e.getCause()) : e);
         }
     }
 
