@@ -206,6 +206,7 @@ async def test_the_players_of_a_killed_node_leave_their_lobbies_and_come_back_el
         assert (lobby.id, lobby.owner, lobby.num_participants) == (gid, heir.pid, 3)
 
 
+@pytest.mark.long
 async def test_several_games_share_a_cluster_and_nothing_else(tmp_path, watched, postgres, nats):
     (tmp_path / "secret").write_bytes(os.urandom(32))
     shared = {

@@ -478,6 +478,7 @@ PRETENDO = """
 """.format(past=common.DateTime.make(2020).value(), future=common.DateTime.make(2999).value())
 
 
+@pytest.mark.long
 async def test_an_import_is_backed_up_restored_exported_and_erased(tmp_path, watched, postgres):
     postgres.sql(source := postgres.new_database(), PRETENDO)
     first = Server(tmp_path / "first", "friends", plugins=PLUGINS, config=TITLE)

@@ -239,6 +239,7 @@ async def test_a_stateless_script_loses_nobody_when_its_interpreter_dies_or_free
     assert all(text in server.log() for text in ('{}["absent"]', "KeyError: 'absent'", "has been silent for 4 s"))
 
 
+@pytest.mark.long
 async def test_a_script_with_children_sockets_and_state_goes_through_reloads(tmp_path, watched):
     server = with_script(tmp_path, UNTIDY, plugins=("auth", "secure", "ranking"))
     with watched(server):

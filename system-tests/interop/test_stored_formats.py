@@ -96,7 +96,7 @@ async def test_the_state_of_a_later_release_is_served(version, stores, watched):
 
 
 @pytest.mark.parametrize("version", LATER)
-@pytest.mark.long_with("postgresql")
+@pytest.mark.long
 async def test_the_backup_of_a_release_is_restored(version, stores, tmp_path, watched):
     release, original = RELEASES / version, Stores(tmp_path / "original")
     shutil.copytree(release / "state", stores.server.state, ignore=shutil.ignore_patterns("files"))

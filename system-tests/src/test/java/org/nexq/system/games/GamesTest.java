@@ -117,9 +117,18 @@ class GamesTest {
     }
 
     /** Red's handlers take every thread and connection that they can get, and then cost the pool all its workers. */
-    @ParameterizedTest
-    @EnumSource
-    void aGameWhoseHandlersAllHangLeavesTheOtherServed(SqlDialect dialect) {
+    @Test
+    void aGameWhoseHandlersAllHangLeavesTheOtherServed() {
+        hangRedsHandlers(SqlDialect.SQLITE);
+    }
+
+    @Test
+    @Tag("long")
+    void soItIsOnPostgresql() {
+        hangRedsHandlers(SqlDialect.POSTGRESQL);
+    }
+
+    private static void hangRedsHandlers(SqlDialect dialect) {
         int players = 80;
         List<NexClient> reds = new ArrayList<>();
         try (RealServer server = twoGames(dialect)

@@ -7,6 +7,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.nexq.api.Call;
 import org.nexq.api.Context;
@@ -23,7 +25,7 @@ public final class Journal extends Witness {
     /** Stops for good inside SQLite's commit, before that takes effect. */
     static final int WRITE_AND_STOP = 21;
 
-    /** Commits only once a {@link #POKE} has stopped its worker's lane thread, so that the result stays there. */
+    /** Commits once a {@link #POKE} has stopped its worker's lane thread, so that the result stays there. Pokes all go to one worker, so on any other this is an ordinary write. */
     static final int WRITE_UNHEARD = 22;
 
     static final int POKE = 23;
@@ -34,8 +36,10 @@ public final class Journal extends Witness {
     /** A file here, named after the call, holds the pid of the worker that has reached the trap. */
     static final String TRAPS = "traps";
 
+    private static final long POKE_WAIT_MS = 200;
+
     private final CountDownLatch laneStopped = new CountDownLatch(1);
-    private volatile boolean stopLane;
+    private final AtomicBoolean stopLane = new AtomicBoolean();
 
     @Protocol(id = 203)
     public interface Entries {
@@ -104,16 +108,17 @@ public final class Journal extends Witness {
 
         @Method(WRITE_UNHEARD)
         public long writeUnheard(Call call, long id) throws IOException, InterruptedException {
-            stopLane = true;
-            laneStopped.await();
-            reportTrap(id);
+            stopLane.set(true);
+            if (laneStopped.await(POKE_WAIT_MS, TimeUnit.MILLISECONDS) || !stopLane.getAndSet(false)) {
+                reportTrap(id);
+            }
             return write(call, id);
         }
 
         @Method(value = POKE, nonBlocking = true)
         public long poke(long id) throws IOException, InterruptedException {
             sleep(id, 0);
-            if (stopLane) {
+            if (stopLane.getAndSet(false)) {
                 laneStopped.countDown();
                 stopForGood();
             }

@@ -165,23 +165,34 @@ final class Saboteur {
 
     private void killAfterCommit() {
         awaitRecovery();
-        Attempt write = Attempt.send(bulkClients.get(0), Journal.WRITE_UNHEARD, 0);
+
         Crowd.Calling pokes = Crowd.keepCalling(
                 bulkClients.subList(1, 2), 0, Duration.ZERO, (client, unused) -> Attempt.send(client, Journal.POKE, 0));
+        Attempt write = Waiting.patiently("a write is on the worker that gets the pokes")
+                .until(this::tryUnheardWrite, attempt -> !attempt.outcome.isDone());
         long pid = awaitTrap(write);
         Waiting.until("the call has committed", () -> JournalRows.has(server, write));
         assertThat(write.outcome).isNotDone();
         kill(pid);
         assertThat(write.outcome()).isEqualTo(Attempt.OK);
-        attempts.add(write);
         attempts.addAll(pokes.stop());
     }
 
+    private Attempt tryUnheardWrite() {
+        Attempt write = Attempt.send(bulkClients.get(0), Journal.WRITE_UNHEARD, 0);
+        attempts.add(write);
+        Waiting.until("the write is trapped or answered", () -> write.outcome.isDone() || Files.exists(trapOf(write)));
+        return write;
+    }
+
+    private Path trapOf(Attempt attempt) {
+        return server.directory().resolve(Journal.TRAPS).resolve(Long.toString(attempt.id));
+    }
+
     private long awaitTrap(Attempt attempt) {
-        Path trap = server.directory().resolve(Journal.TRAPS).resolve(Long.toString(attempt.id));
         return Waiting.patiently("the call has reached its trap")
                 .ignoreException(NoSuchFileException.class)
-                .until(() -> Long.valueOf(Files.readString(trap)), pid -> true);
+                .until(() -> Long.valueOf(Files.readString(trapOf(attempt))), pid -> true);
     }
 
     private void scale() {
