@@ -64,7 +64,8 @@ class RightConfigTest {
             assertThat(filesThatHold(server, "sesame-0")).isNotEmpty();
 
             server.sandbox().write("nexq.yaml", CONFIG + "limits: {connections: '${MOST:-5}'}\nprudp: {burst: 4}\n");
-            assertThat(server.nexq("reload").exitsWith(1).err()).contains("prudp.burst, limits.connections");
+            assertThat(server.nexq("reload").succeeds().out()).startsWith("Restarted");
+            server.awaitLog("Restarting for a change to prudp.burst, limits.connections");
             server.sandbox().write("nexq.yaml", CONFIG);
             List<String> reload = List.of(Sandbox.HOME.resolve("bin/nexq").toString(), "reload");
             assertThat(server.sandbox()
