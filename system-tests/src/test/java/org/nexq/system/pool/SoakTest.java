@@ -31,6 +31,7 @@ class SoakTest {
     @Test
     void nothingGrowsAfterTheFirstMillionCalls() throws IOException {
         try (RealServer server = Uploaders.addGames(RealServer.builder())
+                        .accounts(CLIENTS)
                         .workers(2)
                         .set("workers.threads=4")
                         .atFullSpeed()
