@@ -148,12 +148,7 @@ public class BenchCommand implements Callable<Integer> {
             report = run.measure(workload, connections, once ? Duration.ZERO : warmUp, time);
             (json ? List.of(report.json()) : report.lines()).forEach(out::println);
         }
-        if (workload != Workload.METHOD
-                && workload != Workload.MATCH
-                && report.problems().containsKey("Core::NotImplemented")) {
-            throw Failure.runtime(
-                    "The server does not answer protocol 96; add diagnostics to its plugins, as +diagnostics if it names a title.");
-        } else if (!report.problems().isEmpty()) {
+        if (!report.problems().isEmpty()) {
             throw Failure.runtime("Not every call went well: "
                     + String.join("; ", report.problems().keySet()) + ".");
         }

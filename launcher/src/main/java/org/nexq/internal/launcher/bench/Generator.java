@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.nexq.internal.client.UdpLinks;
 import org.nexq.internal.client.WebSocketLink;
 import org.nexq.internal.process.Failure;
+import org.nexq.model.ResultCode;
 
 /**
  * Runs all the clients on the calling thread, without garbage, so that it takes as little as it can from a server on
@@ -65,6 +66,7 @@ final class Generator implements Load, BenchProtocol.Listener {
     private int inFlight;
     private int lastCallId;
     private boolean closing;
+    private boolean unserved;
     private @Nullable String connectFailure;
 
     Generator(Plan plan, Function<BenchProtocol.Listener, BenchProtocol> protocols) {
@@ -100,6 +102,7 @@ final class Generator implements Load, BenchProtocol.Listener {
         long endNs = nowNs + time.toNanos();
         for (; nowNs < endNs && open > 0; nowNs = System.nanoTime()) {
             turn(Math.min(endNs, startCalls(nowNs)));
+            requireServed();
         }
         return open > 0;
     }
@@ -110,6 +113,7 @@ final class Generator implements Load, BenchProtocol.Listener {
         while (inFlight > 0 && System.nanoTime() < endNs) {
             turn(endNs);
         }
+        requireServed();
         results.failed("unanswered", inFlight);
     }
 
@@ -167,6 +171,7 @@ final class Generator implements Load, BenchProtocol.Listener {
 
     @Override
     public void onWrongReply(BenchClient client, String problem) {
+        unserved |= problem.equals(ResultCode.CORE_NOT_IMPLEMENTED.name());
         results.failed(problem, 1);
         endCall(client);
     }
@@ -182,6 +187,14 @@ final class Generator implements Load, BenchProtocol.Listener {
             results.failed("dropped: " + reason, closing ? 0 : 1);
         }
         client.state = BenchClient.State.CLOSED;
+    }
+
+    /** Ends the run if the server lacks the method, since every further call would fail too. */
+    private void requireServed() {
+        if (unserved) {
+            throw Failure.runtime("The server does not answer protocol " + BenchCall.PROTOCOL
+                    + "; add diagnostics to its plugins, as +diagnostics if it names a title.");
+        }
     }
 
     private void addClient() {

@@ -1,6 +1,7 @@
 package org.nexq.internal.launcher.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.net.DatagramPacket;
@@ -50,10 +51,23 @@ class GeneratorTest {
         }
     }
 
+    @Test
+    void aServerWithoutTheDiagnosticsPluginEndsTheRunAtOnce() {
+        try (Generator generator = generator(0)) {
+            var protocol = new BareProtocol(Address.of(address()), SIZE, generator);
+            generator.onWrongReply(new BenchClient(protocol, null), "Core::NotImplemented");
+
+            assertThatThrownBy(() -> generator.run(Duration.ofSeconds(30))).hasMessageContaining("add diagnostics");
+        }
+    }
+
+    private InetSocketAddress address() {
+        return (InetSocketAddress) server.getLocalSocketAddress();
+    }
+
     private Generator generator(int rate) {
-        var address = (InetSocketAddress) server.getLocalSocketAddress();
-        var plan = new Generator.Plan(address, null, false, null, 1, 1, rate, null);
-        var generator = new Generator(plan, listener -> new BareProtocol(Address.of(address), SIZE, listener));
+        var plan = new Generator.Plan(address(), null, false, null, 1, 1, rate, null);
+        var generator = new Generator(plan, listener -> new BareProtocol(Address.of(address()), SIZE, listener));
         generator.connect();
         return generator;
     }
