@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.store.StoreException;
 import org.nexq.internal.config.Config;
@@ -70,13 +71,15 @@ record MachineChecks(
                     .flatMap(Optional::stream)
                     .forEach(findings::add);
         }
+        List<GameConfig> onLoopback =
+                games.stream().filter(game -> game.listen().isLoopback()).toList();
+        if (!onLoopback.isEmpty()) {
+            findings.add(explainLoopback(onLoopback));
+        }
         for (GameConfig game : games) {
             ListenConfig listen = game.listen();
-            if (listen.isLoopback()) {
-                findings.add(new Finding(
-                        "Only this machine can reach " + nameOf(game) + ", since it listens on " + listen.host() + ".",
-                        "For a console, set " + game.key("listen.host") + ": 0.0.0.0."));
-            } else if (status != null
+            if (!listen.isLoopback()
+                    && status != null
                     && total("nexq_received_bytes_total", game) + total("nexq_socket_faults_total", game) == 0) {
                 findings.add(new Finding(
                         "Nothing has reached " + nameOf(game) + " since the server started.",
@@ -117,6 +120,19 @@ record MachineChecks(
             }
         }
         return findings;
+    }
+
+    private static Finding explainLoopback(List<GameConfig> games) {
+        String names = games.stream().map(MachineChecks::nameOf).collect(Collectors.joining(", "));
+        String hosts =
+                games.stream().map(game -> game.listen().host()).distinct().collect(Collectors.joining(", "));
+        boolean one = games.size() == 1;
+        return new Finding(
+                "Only this machine can reach " + names + (one ? ", since it listens on " : ", since they listen on ")
+                        + hosts + ".",
+                one
+                        ? "For a console, set " + games.get(0).key("listen.host") + ": 0.0.0.0."
+                        : "For a console, set listen.host: 0.0.0.0, at the top level or for each game.");
     }
 
     private static Optional<Finding> tryToBind(Ports.Listener port) {
