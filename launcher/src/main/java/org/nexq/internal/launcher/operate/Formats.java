@@ -3,6 +3,7 @@ package org.nexq.internal.launcher.operate;
 import java.time.Duration;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import org.nexq.internal.config.Units;
 
 /** Numbers, short enough for a column. */
 final class Formats {
@@ -32,6 +33,16 @@ final class Formats {
             return age.toHours() + "h " + age.toMinutesPart() + "m";
         }
         return (age.toMinutes() > 0 ? age.toMinutes() + "m " : "") + age.toSecondsPart() + "s";
+    }
+
+    /** Writes a time in the largest unit that divides it, as an operator would type it. */
+    static String exactly(Duration time) {
+        if (time.equals(Duration.ofDays(time.toDays()))) {
+            return time.toDays() + "d";
+        } else if (time.equals(Duration.ofHours(time.toHours()))) {
+            return time.toHours() + "h";
+        }
+        return time.equals(Duration.ofMinutes(time.toMinutes())) ? time.toMinutes() + "m" : Units.format(time);
     }
 
     static String mebibytes(long bytes) {

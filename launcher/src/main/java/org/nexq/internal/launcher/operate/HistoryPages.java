@@ -6,9 +6,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.StringJoiner;
+import org.nexq.internal.config.Units;
 import org.nexq.internal.envelope.Operation;
 import org.nexq.internal.launcher.supervisor.RunningServer;
-import org.nexq.internal.log.Printable;
 import org.nexq.internal.process.Failure;
 
 /** Reads the history a page at a time, and prints it. */
@@ -53,12 +53,13 @@ final class HistoryPages {
             String value = JsonText.cell(field.getValue());
             if (field.getKey().equals("time")) {
                 line.add(value.substring(0, "2000-01-01T00:00:00".length()) + "Z");
+            } else if (field.getKey().equals("type")) {
+                line.add(value);
+            } else if (field.getKey().equals("for") && entry.path("type").asText().equals("banned")) {
+                line.add("for: " + Units.parseDuration(value).map(Formats::exactly).orElse(value));
             } else if (!value.isEmpty()
                     && !(field.getValue().isArray() && field.getValue().isEmpty())) {
-                line.add(
-                        field.getKey().equals("type")
-                                ? value
-                                : Printable.of(field.getKey().replace('_', ' ')) + ": " + value);
+                line.add(JsonText.label(field.getKey()) + ": " + value);
             }
         });
         return line.toString();

@@ -30,7 +30,7 @@ final class JsonText {
         }
         List<String> lines = new ArrayList<>();
         value.properties().forEach(field -> {
-            String name = Printable.of(field.getKey().replace('_', ' ')) + ":";
+            String name = label(field.getKey()) + ":";
             if (isTable(field.getValue()) || field.getValue().isObject()) {
                 lines.add(name);
                 lines(field.getValue(), maxRows).forEach(line -> lines.add("  " + line));
@@ -39,6 +39,11 @@ final class JsonText {
             }
         });
         return lines;
+    }
+
+    /** A key in words. A Java name cannot start with a digit, so records spell the 3DS out. */
+    static String label(String key) {
+        return Printable.of(key.replace('_', ' ').replaceAll("\\bthree ds\\b", "3ds"));
     }
 
     static String cell(JsonNode value) {
@@ -65,7 +70,7 @@ final class JsonText {
                 .toList();
         Table table = new Table(names.stream()
                 .map(name -> (rows.get(0).path(name).isNumber() ? "" : "<")
-                        + name.replace('_', ' ').toUpperCase(Locale.ROOT))
+                        + label(name).toUpperCase(Locale.ROOT))
                 .toArray(String[]::new));
         rows.valueStream()
                 .limit(maxRows)
