@@ -1,8 +1,11 @@
 package org.nexq.internal.launcher.data;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import org.nexq.internal.backup.Backup;
 import org.nexq.internal.config.Config;
+import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.launcher.options.ConfigOptions;
 import org.nexq.internal.launcher.options.GameOption;
 import org.nexq.internal.launcher.options.NexqCommand;
@@ -36,10 +39,19 @@ abstract class DataCommand extends NexqCommand {
     }
 
     static String describe(Backup.Summary summary, Config config) {
-        String games = config.games().isEmpty() ? "" : " of " + String.join(", ", summary.games());
+        String games = config.games().isEmpty() ? "" : " of " + owners(summary, config);
         String files = summary.files() == 0
                 ? ""
                 : String.format(Locale.ROOT, " and %,d %s", summary.files(), summary.files() == 1 ? "file" : "files");
         return String.format(Locale.ROOT, "%,d rows in %d tables%s%s", summary.rows(), summary.tables(), files, games);
+    }
+
+    /** The server's own tables are stored under the name {@code default}, even if the config has no such game. */
+    private static String owners(Backup.Summary summary, Config config) {
+        List<String> games = new ArrayList<>(summary.games());
+        if (config.games().containsKey(GameConfig.DEFAULT) || !games.remove(GameConfig.DEFAULT)) {
+            return String.join(", ", games);
+        }
+        return (games.isEmpty() ? "" : String.join(", ", games) + " and ") + "the server's bans and history";
     }
 }

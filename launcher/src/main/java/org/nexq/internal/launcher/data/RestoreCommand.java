@@ -7,8 +7,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.nexq.api.store.Migration;
+import org.nexq.internal.backup.Backup;
 import org.nexq.internal.backup.Restore;
 import org.nexq.internal.config.Config;
+import org.nexq.internal.config.GameConfig;
 import org.nexq.internal.files.FileBackend;
 import org.nexq.internal.launcher.process.Installation;
 import org.nexq.internal.log.Printable;
@@ -67,8 +69,10 @@ public final class RestoreCommand extends DataCommand {
                     withoutPlugins,
                     yes,
                     note -> System.err.println("nexq: " + Printable.of(note)));
-            System.out.println("Restored " + describe(restore.from(file), config)
-                    + ". Bans and erasures since the backup are undone.");
+            Backup.Summary restored = restore.from(file);
+            String undone = restored.games().contains(GameConfig.DEFAULT) ? "Bans and erasures" : "Erasures";
+            System.out.println(
+                    "Restored " + describe(restored, config) + ". " + undone + " since the backup are undone.");
             if (config.store().s3() != null && Files.exists(state.files())) {
                 System.err.println(
                         "nexq: The files are in S3 now. Delete " + state.files() + ", which erasures no longer reach.");
