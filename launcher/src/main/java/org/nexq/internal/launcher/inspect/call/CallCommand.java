@@ -101,7 +101,7 @@ public final class CallCommand implements Callable<Integer> {
             }
             return 0;
         } catch (NexClientException e) {
-            throw Failure.runtime(String.valueOf(e.getMessage()));
+            throw Failure.runtime(e.getMessage() + " On the server, 'nexq doctor' says why clients have failed.");
         } catch (NexException e) {
             throw Failure.runtime("The server answered " + e.result() + ".");
         } catch (DecodeException e) {
