@@ -100,7 +100,8 @@ async def test_a_cheat_is_found_banned_in_mid_match_and_erased(start, store):
 @pytest.fixture(scope="module")
 def games(tmp_path_factory, watched):
     server = Server(tmp_path_factory.mktemp("moderation"), plugins=STOCK_PLUGINS)
-    red, blue = server.add_game("red"), server.add_game("blue", "switch")
+    red = server.add_game("red")
+    blue = server.add_game("blue", "switch", {"plugins": [name for name in STOCK_PLUGINS if name != "matchmaking"]})
     red.config["listen"]["hpp-port"] = red.hpp_port
     with watched(server):
         yield red, blue
@@ -163,6 +164,8 @@ async def test_a_plugins_commands_are_listed_explained_and_run(games):
             failed = await admin(*words, check=False)
             assert (failed.returncode, text in failed.stderr) == (code, True), failed.stderr
         assert "--game" in (await red.nexq("admin", "matchmaking", "lobbies", check=False)).stderr
+        elsewhere = await red.nexq("admin", "matchmaking", "lobbies", "--game", "blue", check=False)
+        assert "matchmaking runs only in red, not in blue" in elsewhere.stderr
 
         await admin("matchmaking", "close", gid)
         assert await heard(ann, 1) == [(UNREGISTERED, ann.pid, gid, 0)]

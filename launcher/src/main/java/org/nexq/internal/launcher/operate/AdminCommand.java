@@ -16,6 +16,7 @@ import org.nexq.internal.envelope.Operation;
 import org.nexq.internal.launcher.options.GameOption;
 import org.nexq.internal.launcher.options.NexqCommand;
 import org.nexq.internal.process.Failure;
+import org.nexq.internal.status.FrontStatus;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -55,14 +56,10 @@ public final class AdminCommand extends NexqCommand {
         if (games.size() > 1 && words.size() >= 2 && !helpOnly) {
             throw Failure.usage("Name a game with --game; the server has " + String.join(", ", games) + ".");
         }
-        List<Listed> commands = games.stream()
-                .flatMap(name ->
-                        Stream.of(server().askFront(new ControlRequest.Commands(name), Registration.Command[].class)))
-                .filter(command -> !command.name().startsWith(":"))
-                .map(command -> new Listed(command.plugin(), command.name(), command.usage(), command.help()))
-                .distinct()
-                .sorted(Comparator.comparing(Listed::plugin).thenComparing(Listed::name))
-                .toList();
+        List<Listed> commands = commandsOf(games);
+        if (!words.isEmpty() && !hasPlugin(commands, words.get(0))) {
+            refusePluginOfOtherGames(words.get(0), games);
+        }
         commands = narrow(commands, 0, Listed::plugin, "No running plugin named %s has commands");
         commands = narrow(commands, 1, Listed::name, "That plugin has no command %s");
         if (words.size() < 2 || helpOnly) {
@@ -74,6 +71,33 @@ public final class AdminCommand extends NexqCommand {
         Action action = Action.command(GameConfig.storedName(games.get(0)), "admin " + String.join(" ", words));
         JsonNode result = server().askFront(new ControlRequest.Operate(games.get(0), command, action), JsonNode.class);
         JsonText.print(result, json);
+    }
+
+    private List<Listed> commandsOf(List<String> games) {
+        return games.stream()
+                .flatMap(name ->
+                        Stream.of(server().askFront(new ControlRequest.Commands(name), Registration.Command[].class)))
+                .filter(command -> !command.name().startsWith(":"))
+                .map(command -> new Listed(command.plugin(), command.name(), command.usage(), command.help()))
+                .distinct()
+                .sorted(Comparator.comparing(Listed::plugin).thenComparing(Listed::name))
+                .toList();
+    }
+
+    private static boolean hasPlugin(List<Listed> commands, String plugin) {
+        return commands.stream().anyMatch(command -> command.plugin().equalsIgnoreCase(plugin));
+    }
+
+    /** A name that another game knows is not misspelt, so the nearest name would be the wrong advice. */
+    private void refusePluginOfOtherGames(String plugin, List<String> chosen) {
+        List<String> others = server().status().games().stream()
+                .map(FrontStatus.Game::name)
+                .filter(name -> !chosen.contains(name) && hasPlugin(commandsOf(List.of(name)), plugin))
+                .toList();
+        if (!others.isEmpty()) {
+            throw Failure.usage("The plugin " + plugin + " runs only in " + String.join(", ", others) + ", not in "
+                    + String.join(", ", chosen) + ".");
+        }
     }
 
     private List<Listed> narrow(List<Listed> commands, int index, Function<Listed, String> part, String problem) {
