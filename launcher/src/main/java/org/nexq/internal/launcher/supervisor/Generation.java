@@ -85,15 +85,13 @@ public final class Generation {
     /** Returns the generation that serves, for a supervisor that has just been upgraded. */
     public static Generation serving(StateDirectory state, int number) {
         Snapshot snapshot = Snapshot.open(directory(state, number), List.of(), System.getenv());
-        Generation serving = new Generation(
+        return new Generation(
                 number,
                 snapshot,
                 RestartKeys.readFiles(snapshot.config()),
                 List.of(),
                 Installation.command(),
                 System.getenv());
-        serving.binaries();
-        return serving;
     }
 
     /** Returns the newest snapshot of the server that last ran in a directory. */
@@ -173,11 +171,14 @@ public final class Generation {
                 script.interpreter(),
                 snapshot.imageOf(pool, script),
                 config().identityOf(game),
-                game.game().toBuilder().maxListLength(1).maxDepth(1).build(),
+                RestartPlan.withoutLimits(game.game()),
                 game.methods());
     }
 
-    /** Its installation, as it was when this was first asked. */
+    /**
+     * Returns its installation as it was at the first call, which the supervisor makes when it takes the generation on.
+     * {@code dev} and a lone front start no children, so they never read it.
+     */
     Binaries binaries() {
         if (binaries == null) {
             binaries = Binaries.at(command);

@@ -217,10 +217,9 @@ final class Reloads {
                 mayDisconnect = ((ControlRequest.Reload) request).disconnects();
                 next = current.successor(++lastNumber, source, context.state());
             }
-            Optional<String> change = next.binaries().isSameAs(current.binaries())
-                    ? current.frontChangeIn(next)
-                    : Optional.of("the installation");
-            if (!next.binaries().isSameAs(current.binaries())) {
+            boolean upgrades = !next.binaries().isSameAs(current.binaries());
+            Optional<String> change = upgrades ? Optional.of("the installation") : current.frontChangeIn(next);
+            if (upgrades) {
                 SupervisorUpgrade.prepare();
             }
             restarts |= change.isPresent();

@@ -100,7 +100,8 @@ record RestartPlan(
         return samePorts ? Optional.empty() : Optional.of("its ports have changed");
     }
 
-    private static Game withoutLimits(Game game) {
+    /** Evens out the decoding limits, which may change without making it another game to a connected client. */
+    static Game withoutLimits(Game game) {
         return game.toBuilder().maxListLength(1).maxDepth(1).build();
     }
 

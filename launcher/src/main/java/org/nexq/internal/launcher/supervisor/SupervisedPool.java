@@ -220,6 +220,10 @@ final class SupervisedPool {
         return isReady() && workers.size() == size;
     }
 
+    boolean isEmpty() {
+        return workers.isEmpty();
+    }
+
     boolean has(Predicate<SupervisedWorker> test) {
         return workers.stream().anyMatch(test);
     }

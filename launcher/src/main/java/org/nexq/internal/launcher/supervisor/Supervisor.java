@@ -200,7 +200,7 @@ public final class Supervisor {
         for (SupervisedPool pool : pools) {
             pool.reap(nowNs).forEach(loss -> workerLost(pool, loss, nowNs));
         }
-        pools.removeIf(pool -> pool.isDissolved() && !pool.has(worker -> true));
+        pools.removeIf(pool -> pool.isDissolved() && pool.isEmpty());
         awaitsOldWorkers &= hasWorkers();
         Optional<FrontStatus> status = front.poll(nowNs);
         reloads.watchStandby(status, nowNs);
@@ -333,7 +333,7 @@ public final class Supervisor {
     }
 
     private boolean hasWorkers() {
-        return pools.stream().anyMatch(pool -> pool.has(worker -> true));
+        return !pools.stream().allMatch(SupervisedPool::isEmpty);
     }
 
     /**
