@@ -107,7 +107,9 @@ record RestartPlan(
 
     /** New credentials lead to the same store. */
     private static String storeOf(Config config) {
-        return String.valueOf(config.store().url()).replaceAll("[?&](user|password)=[^&]*", "");
+        return String.valueOf(config.store().url())
+                .replaceAll("[?&](user|password)=[^&]*", "")
+                .replaceFirst("[?&]", "?");
     }
 
     private static List<Object> membershipOf(Generation generation) {

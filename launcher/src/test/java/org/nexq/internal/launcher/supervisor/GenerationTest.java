@@ -123,6 +123,15 @@ class GenerationTest {
     }
 
     @Test
+    void credentialsAnywhereInTheUrlLeadToTheSameStore() {
+        String store = "store.url=jdbc:postgresql://127.0.0.1/nexq?";
+        Generation before = first.successor(2, source.with(store + "user=ann&ssl=true"), state);
+        Generation after = before.successor(3, source.with(store + "ssl=true&user=bob"), state);
+
+        assertThat(RestartPlan.between(before, "1", after, "1").changesStore()).isFalse();
+    }
+
+    @Test
     void spellingOutADefaultIsNoChange() throws IOException {
         Files.writeString(file, "game: {access-key: 12345678}\nlimits: {message-size: 1024KiB}\n");
 
