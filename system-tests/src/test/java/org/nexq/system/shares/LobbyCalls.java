@@ -6,14 +6,14 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.nexq.client.NexClient;
+import org.nexq.internal.launcher.bench.LobbyRecords.Gathering;
+import org.nexq.internal.launcher.bench.LobbyRecords.SearchCriteria;
 import org.nexq.model.AnyData;
 import org.nexq.model.Base;
 import org.nexq.model.DateTime;
 import org.nexq.model.NexReader;
 import org.nexq.model.NexWriter;
-import org.nexq.model.Pid;
 import org.nexq.model.Revision;
-import org.nexq.model.U16;
 import org.nexq.model.U32;
 import org.nexq.model.U8;
 import org.nexq.model.Variant;
@@ -33,18 +33,6 @@ public final class LobbyCalls {
     private static final int SEATS = 4;
     private static final int NEAREST_RATING = 1;
 
-    private record Gathering(
-            @U32 long id,
-            @Pid long owner,
-            @Pid long host,
-            @U16 int minParticipants,
-            @U16 int maxParticipants,
-            int policy,
-            int policyArgument,
-            int flags,
-            int state,
-            String description) {}
-
     private record MatchmakeParam(Map<String, Variant> values) {}
 
     /** The password came with NEX 3.7. A server for an earlier version reads it too, going by the revision. */
@@ -62,18 +50,6 @@ public final class LobbyCalls {
             @Revision(1) MatchmakeParam param,
             @Revision(1) DateTime started,
             @Revision(2) String userPassword) {}
-
-    private record SearchCriteria(
-            List<String> attributes,
-            String gameMode,
-            String minParticipants,
-            String maxParticipants,
-            String systemType,
-            boolean vacantOnly,
-            boolean excludeLocked,
-            boolean excludeNonHostPid,
-            int selectionMethod,
-            @U16 int vacantParticipants) {}
 
     private LobbyCalls() {}
 

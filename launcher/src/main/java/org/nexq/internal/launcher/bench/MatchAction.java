@@ -7,14 +7,13 @@ import java.util.concurrent.CompletableFuture;
 import org.nexq.client.Connector;
 import org.nexq.client.NexClient;
 import org.nexq.internal.config.AccountsFile;
+import org.nexq.internal.launcher.bench.LobbyRecords.Gathering;
+import org.nexq.internal.launcher.bench.LobbyRecords.SearchCriteria;
 import org.nexq.internal.launcher.options.Destination;
 import org.nexq.model.AnyData;
 import org.nexq.model.Base;
 import org.nexq.model.NexReader;
 import org.nexq.model.NexWriter;
-import org.nexq.model.Pid;
-import org.nexq.model.U16;
-import org.nexq.model.U32;
 import org.nexq.model.U8;
 
 /**
@@ -32,18 +31,6 @@ final class MatchAction implements PlayerAction {
     private static final int NEAREST_RATING = 1;
     private static final int MAX_RATING = 10_000;
 
-    private record Gathering(
-            @U32 long id,
-            @Pid long owner,
-            @Pid long host,
-            @U16 int minParticipants,
-            @U16 int maxParticipants,
-            int policy,
-            int policyArgument,
-            int flags,
-            int state,
-            String description) {}
-
     private record MatchmakeSession(
             @Base Gathering gathering,
             int gameMode,
@@ -55,18 +42,6 @@ final class MatchAction implements PlayerAction {
             @U8 int progressScore,
             byte[] sessionKey,
             int option) {}
-
-    private record SearchCriteria(
-            List<String> attributes,
-            String gameMode,
-            String minParticipants,
-            String maxParticipants,
-            String systemType,
-            boolean vacantOnly,
-            boolean excludeLocked,
-            boolean excludeNonHostPid,
-            int selectionMethod,
-            @U16 int vacantParticipants) {}
 
     private final Connector connector;
     private final List<AccountsFile.Entry> accounts;
@@ -120,14 +95,14 @@ final class MatchAction implements PlayerAction {
                     new NexReader(reply, client.encoding()).value(AnyData.class).as(MatchmakeSession.class);
             if (found.gameMode != wanted.gameMode
                     || found.participationCount > SEATS
-                    || found.gathering.owner == client.pid()) {
+                    || found.gathering.owner() == client.pid()) {
                 throw new IllegalStateException("wrong lobby");
             }
             return client.callAsync(
                     EXT,
                     1,
                     new NexWriter(client.encoding())
-                            .u32(found.gathering.id)
+                            .u32(found.gathering.id())
                             .string("")
                             .toByteArray());
         });
