@@ -13,7 +13,7 @@ from nintendo.nex import common, kerberos, ranking, rmc
 
 from harness import ROOT, Diagnostics, Server, disconnected, eventually, free_port, login, make, player, refused
 from harness.lobbies import JOINED, QUICK_LOGINS, Lobbies, heard
-from harness.system import living, wait_until
+from harness.system import running_processes, wait_until
 
 EXAMPLE = ROOT / "examples/python/scores.py"
 NEW_RECORD = 200000
@@ -230,8 +230,8 @@ async def test_a_stateless_script_loses_nobody_when_its_interpreter_dies_or_free
                 pass
         [last] = interpreters(server)
         os.kill(last, signal.SIGSTOP)
-        os.kill(living()[last], signal.SIGKILL)
-        wait_until(lambda: last not in living(), "the interpreter to end with its worker")
+        os.kill(running_processes()[last], signal.SIGKILL)
+        wait_until(lambda: last not in running_processes(), "the interpreter to end with its worker")
 
     runs = list(map(int, (tmp_path / "runs").read_text().split()))
     assert len(runs) == len(set(runs))
@@ -270,7 +270,7 @@ async def test_a_script_with_children_sockets_and_state_goes_through_reloads(tmp
     assert ("call 1 of 1000" in server.log(), "call 2 of 1000" in server.log()) == (True, False)
     children = set(map(int, (tmp_path / "children").read_text().split()))
     assert len(children) == 5
-    wait_until(lambda: not children & set(living()), "the script's children to end")
+    wait_until(lambda: not children & set(running_processes()), "the script's children to end")
 
 
 @pytest.mark.parametrize(

@@ -92,13 +92,13 @@ class Crowd:
         self.over = anyio.Event()
         self._tasks = tasks
         self._scopes: dict[int, anyio.CancelScope] = {}
-        self._door = anyio.Semaphore(8)
+        self._logins = anyio.Semaphore(8)
 
     async def add(self, server: Server, count: int = 1, pids: Iterable[int] = ()) -> list[Player]:
         """Logs in and registers the players with these pids, or else `count` new ones."""
 
         async def enter(pid: int) -> Any:
-            async with self._door:
+            async with self._logins:
                 return await self._tasks.start(self._stay, server, pid)
 
         return await at_once(list(pids) or [server.new_pid() for _ in range(count)], enter)

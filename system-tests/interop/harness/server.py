@@ -16,7 +16,7 @@ from typing import Any, Self
 import anyio
 from nintendo.nex import settings
 
-from harness.system import family, free_port, living, wait_until
+from harness.system import free_port, process_tree, running_processes, wait_until
 
 ROOT = Path(__file__).resolve().parents[3]
 DISTRIBUTION = Path(os.environ.get("NEXQ_DISTRIBUTION", ROOT / "launcher/target/nexq"))
@@ -149,7 +149,7 @@ class Server:
         self.process.terminate()
         try:
             code = self.process.wait(60)
-            assert not set(pids) & set(living()), "nexq run left processes behind"
+            assert not set(pids) & set(running_processes()), "nexq run left processes behind"
             assert code == 0, f"nexq run exited with {code}:\n{self.log()}"
             assert "LEAK:" not in self.log(), self.log()
         finally:
@@ -169,17 +169,17 @@ class Server:
         self._kill(self.pids())
 
     def pids(self) -> list[int]:
-        return family(self.process.pid) if self.process else []
+        return process_tree(self.process.pid) if self.process else []
 
     def _kill(self, pids: list[int]) -> None:
         # Frozen first, so that none has the time to notice another's end and tidy up.
-        for sent, pid in itertools.product((signal.SIGSTOP, signal.SIGKILL), set(pids) & set(living())):
+        for sent, pid in itertools.product((signal.SIGSTOP, signal.SIGKILL), set(pids) & set(running_processes())):
             with contextlib.suppress(ProcessLookupError):
                 os.kill(pid, sent)
         if self.process:
             self.process.wait()
             self.process = None
-        wait_until(lambda: not set(pids) & set(living()), "the killed processes to end")
+        wait_until(lambda: not set(pids) & set(running_processes()), "the killed processes to end")
 
     def command(self, *arguments: str, check: bool = True) -> subprocess.CompletedProcess[str]:
         """Runs `nexq ARGUMENTS` against this server. It blocks: with clients connected, use `anyio.to_thread`."""

@@ -45,16 +45,16 @@ def wait_until(condition: Callable[[], object], what: str, timeout: float = 90) 
         time.sleep(0.05)
 
 
-def living() -> dict[int, int]:
+def running_processes() -> dict[int, int]:
     """Maps each running process to its parent."""
     table = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,state="], text=True)
     rows = (line.split() for line in table.splitlines())
     return {int(pid): int(parent) for pid, parent, state in rows if not state.startswith("Z")}
 
 
-def family(root: int) -> list[int]:
-    """Returns a process and all its descendants, eldest first."""
-    parents = living()
+def process_tree(root: int) -> list[int]:
+    """Returns a process and all its descendants, parents before their children."""
+    parents = running_processes()
     found = [root] if root in parents else []
     for ancestor in found:
         found.extend(pid for pid, parent in parents.items() if parent == ancestor)

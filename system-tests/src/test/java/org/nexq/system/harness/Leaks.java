@@ -12,8 +12,8 @@ public final class Leaks {
 
     private Leaks() {}
 
-    /** Causes both in the server's front, if it has one that answers. */
-    public static void bringToLight(RealServer server) {
+    /** Causes a collection and an allocation in the server's front, if it has one that answers. */
+    public static void provokeReports(RealServer server) {
         try {
             FrontStatus status = server.status();
             Process collection = new ProcessBuilder(

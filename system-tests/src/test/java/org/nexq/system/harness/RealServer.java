@@ -253,7 +253,7 @@ public final class RealServer implements AutoCloseable {
     public void close() {
         try (sandbox) {
             if (tracksLeaks && serving.stream().anyMatch(Command::isAlive)) {
-                Leaks.bringToLight(this);
+                Leaks.provokeReports(this);
             }
             serving.forEach(Command::terminate);
             serving.forEach(Command::exitCode);

@@ -20,8 +20,8 @@ import java.util.concurrent.CompletableFuture;
 public final class Relay implements AutoCloseable {
     public static final long LOST = -1;
 
-    /** Decides on the relay's thread. */
-    public interface Weather {
+    /** Delays or loses each datagram. It runs on the relay's thread. */
+    public interface Policy {
         /** Returns how long a datagram takes, or {@link #LOST}. */
         long delayMs(boolean toClient, byte[] datagram, long nowMs);
     }
@@ -29,10 +29,10 @@ public final class Relay implements AutoCloseable {
     private record Held(long dueMs, long serial, byte[] datagram, DatagramChannel from, SocketAddress to) {}
 
     private final InetSocketAddress server;
-    private final Weather weather;
+    private final Policy policy;
     private final Selector selector = Selector.open();
     private final DatagramChannel endpoint = open(null);
-    private final Map<SocketAddress, DatagramChannel> exits = new HashMap<>();
+    private final Map<SocketAddress, DatagramChannel> upstreams = new HashMap<>();
     private final PriorityQueue<Held> held =
             new PriorityQueue<>(Comparator.comparingLong(Held::dueMs).thenComparingLong(Held::serial));
     private final ByteBuffer buffer = ByteBuffer.allocate(1 << 16);
@@ -41,9 +41,9 @@ public final class Relay implements AutoCloseable {
     private long serial;
     private volatile boolean closed;
 
-    public Relay(InetSocketAddress server, Weather weather) throws IOException {
+    public Relay(InetSocketAddress server, Policy policy) throws IOException {
         this.server = server;
-        this.weather = weather;
+        this.policy = policy;
         ended = CompletableFuture.runAsync(this::run, task -> new Thread(task, "relay").start());
     }
 
@@ -85,19 +85,19 @@ public final class Relay implements AutoCloseable {
         for (var from = channel.receive(buffer.clear()); from != null; from = channel.receive(buffer.clear())) {
             byte[] datagram = Arrays.copyOf(buffer.array(), buffer.position());
             long nowMs = nowMs();
-            long delayMs = weather.delayMs(toClient, datagram, nowMs);
+            long delayMs = policy.delayMs(toClient, datagram, nowMs);
             if (delayMs != LOST) {
-                DatagramChannel out = toClient ? endpoint : exitOf(from);
+                DatagramChannel out = toClient ? endpoint : upstreamOf(from);
                 held.add(new Held(nowMs + delayMs, serial++, datagram, out, toClient ? client : server));
             }
         }
     }
 
-    private DatagramChannel exitOf(SocketAddress client) throws IOException {
-        if (!exits.containsKey(client)) {
-            exits.put(client, open(client));
+    private DatagramChannel upstreamOf(SocketAddress client) throws IOException {
+        if (!upstreams.containsKey(client)) {
+            upstreams.put(client, open(client));
         }
-        return exits.get(client);
+        return upstreams.get(client);
     }
 
     private DatagramChannel open(SocketAddress client) throws IOException {

@@ -337,7 +337,7 @@ class FriendsBenchmarkTest implements ConnectionListener {
     }
 
     /** Holds four datagrams, drops any more, and is emptied every 16 ms. */
-    private static final class Inbox implements Relay.Weather {
+    private static final class Inbox implements Relay.Policy {
         final AtomicInteger dropped = new AtomicInteger();
         private long emptiedMs;
         private int held;

@@ -102,7 +102,7 @@ final class BadNetworks {
         }
     }
 
-    private static final class Loss implements Relay.Weather {
+    private static final class Loss implements Relay.Policy {
         static final int UP = 0;
         static final int DOWN = 1;
 
@@ -127,7 +127,7 @@ final class BadNetworks {
     }
 
     /** Holds four DATA packets, drops any more, and is emptied every 16 ms. */
-    private static final class Inbox implements Relay.Weather {
+    private static final class Inbox implements Relay.Policy {
         private final V1Format format;
         private final Set<Integer> sequences = new HashSet<>();
         private int arrivals;

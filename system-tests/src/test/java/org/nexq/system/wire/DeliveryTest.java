@@ -61,7 +61,7 @@ class DeliveryTest {
     void replyHasALowerSequenceIdThanTheNotificationThatItsHandlerSent() throws IOException {
         V1Format format = new V1Format(server.game().accessKey());
         Map<Integer, Integer> sizeBySequence = new ConcurrentSkipListMap<>();
-        Relay.Weather tap = (toClient, datagram, nowMs) -> {
+        Relay.Policy tap = (toClient, datagram, nowMs) -> {
             if (toClient) {
                 BadNetworks.dataIn(format, datagram)
                         .forEach(data -> sizeBySequence.put(data.sequence, data.payloadLength));

@@ -34,10 +34,10 @@ final class Generator implements Load, BenchProtocol.Listener {
     private static final long FINISH_NS = 25 * SECOND_NS;
     private static final long DISCONNECT_NS = 3 * SECOND_NS;
 
-    /** A selector waits in whole milliseconds, so shorter waits are naps between polls. */
+    /** A selector waits in whole milliseconds, so for a shorter wait the thread parks between polls. */
     private static final long SELECTOR_GRAIN_NS = 1_000_000;
 
-    private static final long NAP_NS = 20_000;
+    private static final long PARK_NS = 20_000;
 
     /**
      * @param inFlight the most calls at once; 0 for clients that only stay connected
@@ -258,7 +258,7 @@ final class Generator implements Load, BenchProtocol.Listener {
         } else if (preciseNs > nowNs + 2 * SELECTOR_GRAIN_NS) {
             loop.run(waitNs);
         } else if (loop.runNow() == 0) {
-            LockSupport.parkNanos(NAP_NS);
+            LockSupport.parkNanos(PARK_NS);
         }
         if (network != null) {
             network.deliverDue(System.nanoTime());

@@ -109,14 +109,14 @@ public final class Supervised {
     }
 
     private void watchSupervisor() {
-        InputStream lifeline = System.in;
+        InputStream input = System.in;
         System.setIn(InputStream.nullInputStream());
-        Threads.startDaemon("supervisor-watch", () -> leaveAtEndOf(lifeline));
+        Threads.startDaemon("supervisor-watch", () -> leaveAtEndOf(input));
     }
 
-    private void leaveAtEndOf(InputStream lifeline) {
+    private void leaveAtEndOf(InputStream input) {
         try {
-            lifeline.transferTo(OutputStream.nullOutputStream());
+            input.transferTo(OutputStream.nullOutputStream());
             stop.complete(null);
             Thread.sleep(ORPHAN_GRACE.toMillis());
         } catch (IOException | InterruptedException e) {

@@ -119,8 +119,8 @@ final class DevServer {
             next = current.successor(++lastNumber, source.get(), state);
             current.requireSameFront(next);
             CompletableFuture<Void> successor = startWorker(next);
-            String news = "Reloaded: generation " + next.number() + " is serving.";
-            LOG.info(news);
+            String message = "Reloaded: generation " + next.number() + " is serving.";
+            LOG.info(message);
             Generation old = current;
             CompletableFuture<Void> oldWorker = worker;
             worker = successor;
@@ -133,7 +133,7 @@ final class DevServer {
                     .whenComplete((nothing, e) -> {
                         Snapshot.delete(old.snapshot().directory());
                         if (e == null) {
-                            reply.complete(news);
+                            reply.complete(message);
                         } else {
                             reply.completeExceptionally(e);
                         }

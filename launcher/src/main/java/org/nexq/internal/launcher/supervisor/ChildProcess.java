@@ -45,9 +45,7 @@ final class ChildProcess {
         ended = process.onExit().thenCompose(exited -> outputEnded.completeOnTimeout(null, 1, TimeUnit.SECONDS));
     }
 
-    /**
-     * Starts a child, which calls {@code onNews} from another thread when it has opened, is in trouble or has ended.
-     */
+    /** Starts a child. Another thread calls {@code onChange} when it has opened, run out of memory or ended. */
     static ChildProcess start(
             Generation generation, List<String> arguments, long heapBytes, List<String> jvmOptions, Runnable onChange) {
         List<String> command =

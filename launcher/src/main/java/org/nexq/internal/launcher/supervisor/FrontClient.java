@@ -22,7 +22,7 @@ import org.slf4j.event.Level;
  */
 final class FrontClient {
     private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
-    private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final Duration TIMEOUT = Duration.ofSeconds(2);
     private static final int MOST_UNSENT_NOTES = 100;
 
     private final Supplier<Path> socket;
@@ -78,7 +78,7 @@ final class FrontClient {
             if (client == null) {
                 client = ControlClient.connect(socket.get());
             }
-            return Optional.of(client.ask(request, replyType, PATIENCE));
+            return Optional.of(client.ask(request, replyType, TIMEOUT));
         } catch (IOException e) {
             LOG.debug("The front did not answer: {}", e.toString());
             disconnect();
@@ -92,7 +92,7 @@ final class FrontClient {
                 client = null;
             }
         } catch (IOException e) {
-            LOG.debug("Cannot close the line to the front", e);
+            LOG.debug("Cannot close the connection to the front", e);
         }
     }
 }

@@ -35,7 +35,7 @@ final class Reloads {
     private static final long OLD_FRONT_NS = TimeUnit.SECONDS.toNanos(5);
 
     /** A candidate that has passed its trial, and whose front cannot take over from the serving one. */
-    record ColdRestart(Generation generation, CompletableFuture<String> reply, String news) {}
+    record ColdRestart(Generation generation, CompletableFuture<String> reply, String message) {}
 
     /**
      * A generation that is draining, and what to do when its last process has exited.
@@ -185,7 +185,7 @@ final class Reloads {
         if (standby != null) {
             standby.dismiss(grace, System.nanoTime());
             front.addLeaving(standby.child);
-            pools.forEach(pool -> pool.keepTo(current));
+            pools.forEach(pool -> pool.removeUnlessIn(current));
         }
         standby = null;
         candidate = null;
@@ -228,7 +228,7 @@ final class Reloads {
             }
             candidate = next;
             for (SupervisedPool pool : pools) {
-                pool.consider(next);
+                pool.decideIfKeptFor(next);
             }
             context.front()
                     .announce(
@@ -269,14 +269,14 @@ final class Reloads {
         if (plan.obstacle() == null) {
             successor.takeOver(plan, keptPools(next), nowNs);
         } else {
-            coldRestart = new ColdRestart(next, candidateReply, newsOf(next));
+            coldRestart = new ColdRestart(next, candidateReply, successMessage(next));
             dismissCandidate(ChildProcess.DUMP_TIME);
         }
     }
 
     private void addPoolsOf(Generation generation) {
         for (String name : generation.config().pools().keySet()) {
-            if (pools.stream().noneMatch(pool -> pool.name().equals(name) && !pool.isDissolved())) {
+            if (pools.stream().noneMatch(pool -> pool.name().equals(name) && !pool.isRemoved())) {
                 pools.add(new SupervisedPool(name, context, generation));
             }
         }
@@ -293,18 +293,18 @@ final class Reloads {
         return pools.stream().allMatch(pool -> pool.canSwitchTo(next));
     }
 
-    private String newsOf(Generation next) {
+    private String successMessage(Generation next) {
         return (restarts ? "Restarted" : "Reloaded") + ": generation " + next.number() + " is serving." + losses;
     }
 
     private void succeed(Generation next, BooleanSupplier frontHasGone) {
-        String news = newsOf(next);
-        context.front().announce(Topic.RELOAD, Level.INFO, news);
+        String message = successMessage(next);
+        context.front().announce(Topic.RELOAD, Level.INFO, message);
         CompletableFuture<String> reply = candidateReply;
         unsentRevocations.addAll(next.revocations());
         retiring.add(new RetiringGeneration(
-                current, new ArrayDeque<>(next.revocations()), frontHasGone, () -> reply.complete(news)));
-        followLog(current.config(), next.config());
+                current, new ArrayDeque<>(next.revocations()), frontHasGone, () -> reply.complete(message)));
+        applyLogSettings(current.config(), next.config());
         current.markReplaced();
         current = next;
         candidate = null;
@@ -313,7 +313,7 @@ final class Reloads {
     }
 
     /** Gives the supervisor's own log a successor's settings. */
-    static void followLog(Config before, Config after) {
+    static void applyLogSettings(Config before, Config after) {
         try {
             if (!before.log().equals(after.log())) {
                 Logging.setup("supervisor", after);
@@ -325,12 +325,12 @@ final class Reloads {
     }
 
     private Failure announceFailure(Failure cause) {
-        String news = (restarts
+        String message = (restarts
                         ? "The restart failed, and the old processes keep serving: "
                         : "The reload failed, and the old workers keep serving: ")
                 + cause.sentence();
-        context.front().announce(Topic.RELOAD, Level.ERROR, news);
-        return Failure.runtime(news);
+        context.front().announce(Topic.RELOAD, Level.ERROR, message);
+        return Failure.runtime(message);
     }
 
     private boolean hasWorkers(Generation generation) {

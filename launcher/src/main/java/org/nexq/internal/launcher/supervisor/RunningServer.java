@@ -20,7 +20,7 @@ import org.nexq.internal.status.FrontStatus;
 
 /** The server in a state directory, as an operator's command reaches it. Every method may throw a {@link Failure}. */
 public final class RunningServer {
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     /** The supervisor bounds each piece of work itself, by the config's timeouts. */
     private static final Duration UNTIL_DONE = Duration.ofDays(1);
@@ -33,9 +33,9 @@ public final class RunningServer {
 
     public <T> T askFront(ControlRequest request, Class<T> replyType) {
         // The front bounds an operation by the config's timeouts.
-        Duration patience = request instanceof ControlRequest.Operate ? UNTIL_DONE : PATIENCE;
+        Duration timeout = request instanceof ControlRequest.Operate ? UNTIL_DONE : TIMEOUT;
         try (ControlClient front = connect(state.frontSocket())) {
-            return front.ask(request, replyType, patience);
+            return front.ask(request, replyType, timeout);
         } catch (RefusedException e) {
             throw e.toFailure();
         } catch (IOException e) {
@@ -77,7 +77,7 @@ public final class RunningServer {
 
     /** Returns how to read the server's config, if there is a server and it answers. */
     public Optional<ServingGeneration> serving() {
-        return askIfRunning(new ControlRequest.GetServing(), ServingGeneration.class, PATIENCE);
+        return askIfRunning(new ControlRequest.GetServing(), ServingGeneration.class, TIMEOUT);
     }
 
     public ServingGeneration requireServing() {

@@ -34,8 +34,8 @@ final class SupervisedPool {
     /** The candidate whose reload leaves its worker running, if any. */
     private @Nullable Generation keptFor;
 
-    /** The serving config lacks it, so it goes once its workers have. */
-    private boolean dissolved;
+    /** Whether the serving config lacks this pool. The supervisor forgets it once its workers have exited. */
+    private boolean removed;
 
     /** The newest generation of which a worker has registered, and so has loaded this pool's plugins. */
     private int lastBootedNumber;
@@ -66,8 +66,8 @@ final class SupervisedPool {
 
     /** Makes a promoted generation the one that serves. */
     void switchTo(Generation generation) {
-        keepTo(generation);
-        if (dissolved) {
+        removeUnlessIn(generation);
+        if (removed) {
             return;
         }
         if (isKeptFor(generation)) {
@@ -83,13 +83,13 @@ final class SupervisedPool {
         }
     }
 
-    /** Dissolves it unless this generation has it. */
-    void keepTo(Generation generation) {
-        dissolved |= !isIn(generation);
+    /** Marks the pool as removed unless this generation has it. */
+    void removeUnlessIn(Generation generation) {
+        removed |= !isIn(generation);
     }
 
     /** Spares a script's state in memory, unless the script or NexQ has changed. */
-    void consider(Generation candidate) {
+    void decideIfKeptFor(Generation candidate) {
         keptFor = current.binaries().isSameAs(candidate.binaries()) && current.hasSameScriptAs(candidate, name)
                 ? candidate
                 : null;
@@ -99,8 +99,8 @@ final class SupervisedPool {
         return keptFor == candidate;
     }
 
-    boolean isDissolved() {
-        return dissolved;
+    boolean isRemoved() {
+        return removed;
     }
 
     /** Reads the status of a front that may have some of its workers. */
@@ -118,12 +118,12 @@ final class SupervisedPool {
         update(front);
         for (SupervisedWorker worker : workers) {
             replaceIfFailed(worker, nowNs);
-            if (worker.isDraining() && worker.generation == current && !dissolved && !worker.child.isRetired()) {
+            if (worker.isDraining() && worker.generation == current && !removed && !worker.child.isRetired()) {
                 announce(Level.INFO, worker, "is leaving; replacing it.");
                 worker.retire(nowNs);
             }
         }
-        if (mayResize && !dissolved && isSettled()) {
+        if (mayResize && !removed && isSettled()) {
             recycleOne();
             if (!fixed && current.pool(name).min() < current.pool(name).max()) {
                 meter.measure(front, nowNs)
@@ -172,12 +172,12 @@ final class SupervisedPool {
     /** Starts and dismisses workers until the serving generation, and a candidate on standby, have the pool's size. */
     void converge(@Nullable Generation candidate, long nowNs) {
         for (SupervisedWorker worker : workers) {
-            boolean superseded = dissolved || (worker.generation != current && worker.generation != candidate);
+            boolean superseded = removed || (worker.generation != current && worker.generation != candidate);
             if (superseded || (worker.isRecycling() && hasRegistered(current))) {
                 worker.retire(nowNs);
             }
         }
-        if (dissolved) {
+        if (removed) {
             return;
         }
         converge(current, size, backoff.mayStart(nowNs), current == candidate, nowNs);
@@ -202,7 +202,7 @@ final class SupervisedPool {
      * Whether a candidate can take over. A worker that only tried its plugins must have gone, or it would get calls.
      */
     boolean canSwitchTo(Generation candidate) {
-        if (dissolved || !isIn(candidate) || isKeptFor(candidate)) {
+        if (removed || !isIn(candidate) || isKeptFor(candidate)) {
             return true;
         }
         return size > 0
@@ -294,9 +294,9 @@ final class SupervisedPool {
 
     private void replaceIfFailed(SupervisedWorker worker, long nowNs) {
         if (worker.hasRegistered()) {
-            worker.replaceIfFailed(nowNs).ifPresent(trouble -> {
+            worker.replaceIfFailed(nowNs).ifPresent(problem -> {
                 backoff.crashed(nowNs);
-                announce(Level.ERROR, worker, trouble + "; replacing it.");
+                announce(Level.ERROR, worker, problem + "; replacing it.");
             });
         }
     }
@@ -336,8 +336,8 @@ final class SupervisedPool {
         return Math.max(bounds.min(), Math.min(size, bounds.max()));
     }
 
-    private void announce(Level level, SupervisedWorker worker, String news) {
-        context.front().announce(Topic.RESTART, level, describe(worker) + " " + news);
+    private void announce(Level level, SupervisedWorker worker, String message) {
+        context.front().announce(Topic.RESTART, level, describe(worker) + " " + message);
     }
 
     private String describe(SupervisedWorker worker) {

@@ -73,7 +73,7 @@ final class SupervisedWorker {
         child.stop(hasRegistered() ? config().callTimeout().plus(TIME_TO_LEAVE) : ChildProcess.DUMP_TIME, nowNs);
     }
 
-    /** Gives up on it if it is in trouble, and returns what the trouble is, once. */
+    /** Ends a worker that is hung, frozen or out of memory, and returns which of those it is, once. */
     Optional<String> replaceIfFailed(long nowNs) {
         WorkerState state = status == null ? WorkerState.STARTING : status.state();
         if (failed || (state != WorkerState.HUNG && state != WorkerState.FROZEN && !child.ranOutOfMemory())) {

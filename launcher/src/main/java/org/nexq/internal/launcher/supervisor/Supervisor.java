@@ -150,7 +150,7 @@ public final class Supervisor {
                 && reloads.isIdle()
                 && scaling.isEmpty()
                 && front.isRunning()
-                && pools.stream().allMatch(pool -> pool.isSettled() && !pool.isDissolved());
+                && pools.stream().allMatch(pool -> pool.isSettled() && !pool.isRemoved());
     }
 
     /** Stops the serving generation and starts the next. If that does not come up, the earlier one starts again. */
@@ -161,24 +161,24 @@ public final class Supervisor {
         served = false;
         try {
             while (!served && !stopping) {
-                turn(System.nanoTime(), () -> context.front().announce(Topic.RELOAD, Level.INFO, restart.news()));
+                turn(System.nanoTime(), () -> context.front().announce(Topic.RELOAD, Level.INFO, restart.message()));
                 await(BUSY_TURN);
             }
-            Reloads.followLog(earlier.config(), restart.generation().config());
+            Reloads.applyLogSettings(earlier.config(), restart.generation().config());
             earlier.markReplaced();
             Snapshot.delete(earlier.snapshot().directory());
             if (served) {
-                restart.reply().complete(restart.news());
+                restart.reply().complete(restart.message());
             }
         } catch (Failure e) {
             stopChildren();
             reloads.startOverFrom(earlier);
             served = true;
             Snapshot.delete(restart.generation().snapshot().directory());
-            String news = "The restart failed after the old processes had stopped, and they are starting again: "
+            String message = "The restart failed after the old processes had stopped, and they are starting again: "
                     + e.sentence();
-            context.front().announce(Topic.RELOAD, Level.ERROR, news);
-            restart.reply().completeExceptionally(Failure.runtime(news));
+            context.front().announce(Topic.RELOAD, Level.ERROR, message);
+            restart.reply().completeExceptionally(Failure.runtime(message));
         }
     }
 
@@ -200,7 +200,7 @@ public final class Supervisor {
         for (SupervisedPool pool : pools) {
             pool.reap(nowNs).forEach(loss -> workerLost(pool, loss, nowNs));
         }
-        pools.removeIf(pool -> pool.isDissolved() && pool.isEmpty());
+        pools.removeIf(pool -> pool.isRemoved() && pool.isEmpty());
         awaitsOldWorkers &= hasWorkers();
         Optional<FrontStatus> status = front.poll(nowNs);
         reloads.watchStandby(status, nowNs);
@@ -306,7 +306,7 @@ public final class Supervisor {
 
     private Stream<SupervisedPool> servingPools() {
         return pools.stream()
-                .filter(pool -> !pool.isDissolved()
+                .filter(pool -> !pool.isRemoved()
                         && reloads.current().config().pools().containsKey(pool.name()));
     }
 
@@ -318,7 +318,7 @@ public final class Supervisor {
     }
 
     private static boolean finishIfSettled(SupervisedPool pool, CompletableFuture<String> reply) {
-        if (pool.isDissolved()) {
+        if (pool.isRemoved()) {
             reply.completeExceptionally(Failure.runtime("The pool " + pool.name() + " has been removed."));
         } else if (pool.isSettled()) {
             String workers = pool.size() + (pool.size() == 1 ? " worker." : " workers.");

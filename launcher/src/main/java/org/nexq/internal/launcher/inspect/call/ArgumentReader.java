@@ -42,8 +42,8 @@ final class ArgumentReader {
             .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
             .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
             .addModule(new SimpleModule()
-                    .addDeserializer(AnyData.class, new Holder())
-                    .addDeserializer(Optional.class, new OrNull(TypeFactory.unknownType()))
+                    .addDeserializer(AnyData.class, new AnyDataReader())
+                    .addDeserializer(Optional.class, new OptionalReader(TypeFactory.unknownType()))
                     .addDeserializer(byte[].class, new FromText<>(HexFormat.of()::parseHex))
                     .addDeserializer(long.class, new FromText<>(ArgumentReader::bits64))
                     .addDeserializer(Long.class, new FromText<>(ArgumentReader::bits64))
@@ -118,7 +118,7 @@ final class ArgumentReader {
         }
     }
 
-    private final class Holder extends JsonDeserializer<AnyData> {
+    private final class AnyDataReader extends JsonDeserializer<AnyData> {
         @Override
         public AnyData deserialize(JsonParser in, DeserializationContext context) throws IOException {
             Class<? extends Record> type =
@@ -135,16 +135,16 @@ final class ArgumentReader {
         }
     }
 
-    private static final class OrNull extends JsonDeserializer<Optional<?>> implements ContextualDeserializer {
+    private static final class OptionalReader extends JsonDeserializer<Optional<?>> implements ContextualDeserializer {
         private final JavaType content;
 
-        OrNull(JavaType content) {
+        OptionalReader(JavaType content) {
             this.content = content;
         }
 
         @Override
         public JsonDeserializer<?> createContextual(DeserializationContext context, BeanProperty property) {
-            return new OrNull(context.getContextualType().containedTypeOrUnknown(0));
+            return new OptionalReader(context.getContextualType().containedTypeOrUnknown(0));
         }
 
         @Override

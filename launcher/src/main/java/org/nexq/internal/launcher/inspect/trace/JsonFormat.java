@@ -53,9 +53,9 @@ record JsonFormat(Decoder decoder) implements Function<Exchange, String> {
             Peer peer = event.peer();
             if (peer != null) {
                 addPeer(node, peer);
-            } else if (event.event() instanceof Event.DeliveryReport verdict) {
-                node.put("connection", Long.toString(verdict.connectionId()))
-                        .set("pid", JsonValues.unsigned(verdict.pid()));
+            } else if (event.event() instanceof Event.DeliveryReport report) {
+                node.put("connection", Long.toString(report.connectionId()))
+                        .set("pid", JsonValues.unsigned(report.pid()));
             }
         } else {
             node.put("type", "push");

@@ -92,8 +92,8 @@ record TextFormat(Decoder decoder) implements Function<Exchange, String> {
     static String event(Event event) {
         if (event instanceof Event.Closed closed) {
             return "closed, " + closed.reason().name().toLowerCase(Locale.ROOT).replace('_', ' ');
-        } else if (event instanceof Event.DeliveryReport verdict) {
-            return "push " + verdict.token() + (verdict.acknowledged() ? " acknowledged" : " lost");
+        } else if (event instanceof Event.DeliveryReport report) {
+            return "push " + report.token() + (report.acknowledged() ? " acknowledged" : " lost");
         } else if (event instanceof Event.Job job) {
             return "job " + job.name();
         }
