@@ -28,7 +28,7 @@ import org.nexq.model.ResultCode;
 final class Generator implements Load, BenchProtocol.Listener {
     static final long SECOND_NS = 1_000_000_000;
 
-    /** Handshakes at once: a server's receive buffer should not be what a run tests first. */
+    /** The most handshakes at once, so that connecting does not overflow the server's receive buffer. */
     private static final int MAX_HANDSHAKES = 100;
 
     private static final long FINISH_NS = 25 * SECOND_NS;

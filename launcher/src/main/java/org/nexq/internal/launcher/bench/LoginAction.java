@@ -26,7 +26,7 @@ final class LoginAction implements PlayerAction {
         this.accounts = accounts;
     }
 
-    /** A client's key costs as much as the server's, which must not count against the server. */
+    /** Derives the clients' keys before the run. That costs as much as on the server, and must not be measured. */
     @Override
     public void prepare() {
         accounts.parallelStream().forEach(account -> UserKeys.of(game, account.pid(), account.password()));

@@ -15,7 +15,7 @@ final class Measurement {
     private final PrintWriter progress;
     private final long pssBytesBefore;
 
-    /** Make it before the clients connect. */
+    /** Reads the server's memory, so it must be called before the clients connect. */
     Measurement(Load load, ServerProcesses server, PrintWriter progress) {
         this.load = load;
         this.server = server;

@@ -16,7 +16,7 @@ import org.nexq.model.Encoding;
 
 /** Calls to one method of a plugin, by players who log in with the accounts in turn. A reply must decode. */
 final class MethodAction implements PlayerAction {
-    /** In a row. More than that are a fault of the server or the config. */
+    /** More refused logins in a row than this point to the server or the config, not to single accounts. */
     private static final int MAX_REFUSALS = 5;
 
     private final Connector connector;

@@ -11,7 +11,7 @@ final class Schedule {
         this.rate = rate;
     }
 
-    /** Forgives the calls that are overdue. */
+    /** Starts the schedule anew, so that overdue calls are not sent. */
     void restart() {
         running = false;
     }

@@ -58,7 +58,9 @@ public final class ConfigOptions {
         return new ConfigSource(chosen, List.copyOf(overrides));
     }
 
-    /** With no config file at hand, that of the server in the state directory comes before the demo's. */
+    /**
+     * Loads the config. If there is no config file, it takes the running server's config, and failing that the demo's.
+     */
     public Config load(@Nullable StateDirectory state) {
         ConfigSource source = source();
         if (source.file() != null || state == null) {

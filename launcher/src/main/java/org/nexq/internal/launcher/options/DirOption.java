@@ -37,7 +37,10 @@ public final class DirOption {
         return StateDirectory.at(named().orElseGet(this::findByConfig));
     }
 
-    /** Returns the directory, made if it is missing, unless the config's state seems to be in another. */
+    /**
+     * Returns the directory, and makes it if it is missing. Refuses to make a new one if this config's state seems to
+     * be in another.
+     */
     public StateDirectory create() {
         return StateDirectory.create(named().orElseGet(this::chooseByConfig));
     }

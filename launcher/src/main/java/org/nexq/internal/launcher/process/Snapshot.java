@@ -24,8 +24,8 @@ import org.nexq.internal.worker.LoadedPlugins;
 import org.nexq.internal.worker.Worker;
 
 /**
- * A private copy of the config, the accounts, the plugin jars and the scripts. A process that starts from it gets what its
- * predecessor had, whatever the operator has done to the originals since.
+ * A private copy of the config, the accounts, the plugin jars and the scripts. A process that starts from it gets what
+ * its predecessor had, whatever the operator has done to the originals since.
  */
 public record Snapshot(Path directory, Config config) {
     private static final String CONFIG = "nexq.yaml";

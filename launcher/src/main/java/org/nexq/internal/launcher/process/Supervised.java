@@ -22,7 +22,10 @@ public final class Supervised {
     /** The line of a child that has opened all that it needs. */
     public static final String OPENED = "\u0001opened";
 
-    /** The line of a worker that has left its pool, or of a front that has handed over. Exit code 0 alone may be a plugin's doing. */
+    /**
+     * The line of a worker that has left its pool, or of a front that has handed over. Exit code 0 does not prove that,
+     * since a plugin may have called {@code System.exit}.
+     */
     public static final String LEFT = "\u0001left";
 
     /** Starts the line that holds the sentence of a child's failure. */

@@ -90,7 +90,7 @@ final class DevServer {
         return ended;
     }
 
-    /** Returns the worker's end, once the front has switched to it. */
+    /** Starts a worker and waits until the front has switched to it. The future completes when the worker ends. */
     private CompletableFuture<Void> startWorker(Generation generation) throws InterruptedException {
         CompletableFuture<Void> ended = onThread(
                 "lane",

@@ -27,7 +27,9 @@ final class FileWatcher {
         lastSeen = loaded;
     }
 
-    /** Whether the files differ from when this last said so, and have stood still since it was last asked. */
+    /**
+     * Whether the files have changed since this last returned true, and have stayed the same since the previous call.
+     */
     boolean haveChanged(Config config) {
         List<Stamp> now;
         try {

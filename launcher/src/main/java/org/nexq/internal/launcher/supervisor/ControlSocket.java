@@ -67,8 +67,8 @@ public final class ControlSocket implements AutoCloseable {
     }
 
     /**
-     * Makes the socket the standard input, which is the one way by which a JVM can inherit it, and accepts no more. Further commands wait in its
-     * backlog.
+     * Stops accepting, and makes the socket the standard input, which is the only way for a JVM to inherit it. Further
+     * commands wait in its backlog.
      */
     void passOn() throws IOException {
         int copy;

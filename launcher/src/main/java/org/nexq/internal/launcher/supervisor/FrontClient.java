@@ -52,7 +52,7 @@ final class FrontClient {
         return ask(new ControlRequest.HandoverVersion(), String.class);
     }
 
-    /** Sends a request whose loss the caller notices in another way, or can bear. */
+    /** Sends a request and ignores a failure, which the caller either notices in another way or can tolerate. */
     void tell(ControlRequest request) {
         ask(request, Boolean.class);
     }

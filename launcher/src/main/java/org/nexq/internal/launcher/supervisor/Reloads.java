@@ -26,9 +26,10 @@ import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
 /**
- * The succession of generations. A candidate's workers start on standby. Once all have registered, the front switches to them in one
- * step and the old ones drain; if one fails first, the candidate is dropped and nothing has changed. A candidate that needs a new
- * front has its workers register there, and the switch is that front's takeover.
+ * Replaces the serving generation with a candidate. The candidate's workers start on standby. Once all have registered,
+ * the front switches to them in one step and the old ones drain. If one fails first, the candidate is dropped and
+ * nothing has changed. If the candidate needs a new front, its workers register with that front, and the switch happens
+ * when it takes over.
  */
 final class Reloads {
     /** How long a reply waits for a front that has handed over. Its file transfers may keep it for longer. */
@@ -93,7 +94,10 @@ final class Reloads {
         return current;
     }
 
-    /** The generation whose workers should run on standby. With a new front, they start once it is known to be wanted. */
+    /**
+     * The generation whose workers should run on standby. If it needs a new front, they start only once the restart has
+     * a plan.
+     */
     @Nullable
     Generation candidate() {
         return standby == null || standby.hasPlan() ? candidate : null;
@@ -109,7 +113,10 @@ final class Reloads {
         return candidate == null && asked.isEmpty() && retiring.isEmpty();
     }
 
-    /** One under way may have copied the files too early, so the requests that come meanwhile wait. Equal ones share a turn. */
+    /**
+     * Queues a request. A reload that is under way may have copied the files before the operator's last change, so a
+     * new request waits for a reload of its own. Equal requests that wait together share one.
+     */
     CompletableFuture<String> request(ControlRequest reloadOrRestart) {
         return asked.computeIfAbsent(reloadOrRestart, key -> new CompletableFuture<>());
     }
@@ -180,7 +187,10 @@ final class Reloads {
         }
     }
 
-    /** Stops a front on standby. One that is taking over may have players by now, and needs the time for a clean stop. */
+    /**
+     * Drops the candidate and stops its front. A front that is taking over may have players by now, so it gets {@code
+     * grace} for a clean stop.
+     */
     void dismissCandidate(Duration grace) {
         if (standby != null) {
             standby.dismiss(grace, System.nanoTime());

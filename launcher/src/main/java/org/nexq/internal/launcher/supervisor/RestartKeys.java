@@ -14,7 +14,7 @@ import org.nexq.internal.config.Config;
 import org.nexq.internal.config.ConfigValues;
 import org.nexq.internal.process.Failure;
 
-/** The keys whose change takes a new front: all but those that are listed here. */
+/** Finds the config changes that need a new front. A change to any key does, unless the key is listed here. */
 public final class RestartKeys {
     /** Read only by workers and by the supervisor, which both take them from the newest generation. */
     private static final Pattern RELOADED = Pattern.compile(String.join(

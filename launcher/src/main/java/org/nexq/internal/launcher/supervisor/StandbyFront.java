@@ -58,7 +58,10 @@ final class StandbyFront {
         client.disconnect();
     }
 
-    /** From then on it may be the serving front at any moment, and only its own end calls the restart off. */
+    /**
+     * Whether it has been told to take over. It may then be serving at any moment, so only its own failure cancels the
+     * restart.
+     */
     boolean isTakingOver() {
         return takeoverDueNs != null;
     }

@@ -131,7 +131,10 @@ final class SupervisedFront {
         }
     }
 
-    /** The heap starts with room for the connections that it will load, since to grow step by step takes a full collection each time. */
+    /**
+     * Starts a front. Its heap begins with room for the connections that it will take over, since each step of growth
+     * costs a full collection.
+     */
     static ChildProcess start(SupervisorContext context, Generation generation, int standbyFor, int connections) {
         FrontConfig jvm = generation.config().front();
         List<String> options = new ArrayList<>(jvm.jvmOptions());

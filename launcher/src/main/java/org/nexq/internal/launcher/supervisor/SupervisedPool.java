@@ -88,7 +88,10 @@ final class SupervisedPool {
         removed |= !isIn(generation);
     }
 
-    /** Spares a script's state in memory, unless the script or NexQ has changed. */
+    /**
+     * Decides whether a reload to this candidate keeps the pool's worker, and with it a script's state in memory. It
+     * does unless the script or NexQ has changed.
+     */
     void decideIfKeptFor(Generation candidate) {
         keptFor = current.binaries().isSameAs(candidate.binaries()) && current.hasSameScriptAs(candidate, name)
                 ? candidate
@@ -228,7 +231,7 @@ final class SupervisedPool {
         return workers.stream().anyMatch(test);
     }
 
-    /** It must be settled. */
+    /** Describes the pool for the upgraded supervisor. The pool must be {@linkplain #isSettled settled}. */
     SupervisorUpgrade.Pool passOn() throws IOException {
         List<InheritedProcess.Pipes> children = new ArrayList<>();
         for (SupervisedWorker worker : workers) {

@@ -118,7 +118,10 @@ public final class Supervisor {
         }
     }
 
-    /** After an upgrade, and once all is quiet, this process becomes the new installation's supervisor. That one knows the new config keys and titles. */
+    /**
+     * After an upgrade, executes the new installation's supervisor in this process, since only that one knows the new
+     * config keys and titles. It waits until no reload or scaling is under way.
+     */
     private void upgradeIfOutdated() throws InterruptedException {
         if (own == null || own.isSameAs(reloads.current().binaries()) || !isQuiet()) {
             return;
@@ -337,7 +340,8 @@ public final class Supervisor {
     }
 
     /**
-     * The front leads: it finishes the calls, disconnects the clients, runs their close events and ends the workers.
+     * Stops the front first, which finishes the calls, disconnects the clients, runs their close events and ends the
+     * workers.
      */
     private void stopChildren() throws InterruptedException {
         Duration grace = Supervised.ORPHAN_GRACE;

@@ -99,7 +99,10 @@ public final class CaptureDecoder {
         }
     }
 
-    /** Reports the calls that are still open, and returns a sentence for each thing that could not be read. {@code whole} says whether the file was read to its end. */
+    /**
+     * Reports the calls that are still open, and returns a sentence for each thing that could not be read. {@code
+     * whole} says whether the file was read to its end.
+     */
     public List<String> finish(boolean whole) {
         connections.values().forEach(this::finish);
         List<String> problems = new ArrayList<>(keys.problems());

@@ -22,7 +22,10 @@ import org.nexq.internal.worker.Worker;
 import org.nexq.model.Game;
 import org.nexq.model.Preset;
 
-/** The games that a capture may be of: the config's, then the catalogue's, then a guess for each preset. Each loads its plugins at first need. */
+/**
+ * The games that a capture may be of: the config's, then the catalogue's, then a guess for each preset. A game's
+ * plugins are loaded when they are first needed.
+ */
 final class GameLibrary implements AutoCloseable {
     private static final String COMMON_PLUGINS =
             "plugins=[auth, secure, nat-traversal, matchmaking, ranking, utility, message-delivery, datastore, diagnostics]";

@@ -28,7 +28,7 @@ public final class Output {
         this.saver = saver;
     }
 
-    /** Says whether more is wanted, which it is not once {@code head} has had enough. */
+    /** Prints an exchange. Returns false once the reader of the output, such as {@code head}, has closed it. */
     public boolean add(Exchange exchange) {
         out.println(format.apply(exchange));
         if (saver != null) {

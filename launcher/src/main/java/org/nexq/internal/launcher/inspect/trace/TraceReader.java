@@ -11,7 +11,10 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.lane.Lane;
 
-/** The exchanges of all lanes, those of lost workers and earlier runs included, and the calls that reached no lane, in the order in which they ended. */
+/**
+ * Reads the exchanges of all lanes in the order in which they ended. That includes the lanes of lost workers and
+ * earlier runs, and the calls that reached no lane.
+ */
 final class TraceReader implements AutoCloseable {
     private final Path root;
     private final BooleanSupplier serverRuns;
