@@ -34,11 +34,11 @@ final class GameDefaults {
 
     private static Value complete(String name, Value document, Value game) {
         Map<String, RecordComponent> own = ConfigKeys.byFoldedName(GameConfig.class);
-        for (String key : ConfigKeys.byFoldedName(Config.class).keySet()) {
+        ConfigKeys.byFoldedName(Config.class).forEach((key, component) -> {
             if (!own.containsKey(key)) {
-                refuse(name, game, Spelling.kebab(key));
+                refuse(name, game, ConfigKeys.nameOf(component));
             }
-        }
+        });
         SERVER_LISTEN_KEYS.forEach(key -> refuse(name, game, "listen." + key));
         if (game.child("name") != null) {
             throw new ConfigException(game.placeOf(List.of("name")), "unknown key games." + name + ".name");

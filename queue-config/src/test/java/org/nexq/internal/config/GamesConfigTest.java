@@ -60,6 +60,7 @@ class GamesConfigTest {
                 "games.new.plugins=auth | games.new.listen.auth-port is the same as games.ace.listen.auth-port (60000)",
                 "games.ace.store.connections=1 | games.ace.store holds for the whole server",
                 "games.ace.listen.admin-port=1 | games.ace.listen.admin-port holds for the whole server",
+                "games.ace.shutdown-timeout=1s | games.ace.shutdown-timeout holds for the whole server",
                 "games.ace.lisen.auth-port=1 | unknown key games.ace.lisen; did you mean games.ace.listen?",
                 "games.ace.listen.host=0.0.0.0 | games.ace.listen.host lets other machines in",
                 "games.a/b.plugins=auth | games.a/b must be a name",
