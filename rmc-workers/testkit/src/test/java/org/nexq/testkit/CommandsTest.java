@@ -87,6 +87,11 @@ class CommandsTest {
             throw new IllegalStateException("a fault");
         }
 
+        @Command("Use a library that the jar lacks.")
+        void unlinked() {
+            throw new NoClassDefFoundError("com/example/Library");
+        }
+
         @Method(1)
         void enter(Call call, boolean fails) {
             context.announce(LobbyEvent.Kind.JOINED, 7, call.caller().pid());
@@ -175,6 +180,12 @@ class CommandsTest {
         assertThat(server.history(1000))
                 .extracting(HistoryLine::type)
                 .containsExactly("connected", "notes.noted", "disconnected");
+    }
+
+    @Test
+    void anErrorIsNamedAsAnExceptionIs() {
+        assertThatThrownBy(() -> server.command("notes", "unlinked"))
+                .hasMessageContaining("NoClassDefFoundError: com/example/Library");
     }
 
     @Test

@@ -1,6 +1,6 @@
 package org.nexq.internal.engine.call;
 
-import java.lang.reflect.InvocationTargetException;
+import org.nexq.internal.reflect.Invocations;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -78,12 +78,7 @@ public record Handler(
         ClassLoader before = thread.getContextClassLoader();
         thread.setContextClassLoader(service.getClass().getClassLoader());
         try {
-            return signature.source().invoke(service, arguments);
-        } catch (InvocationTargetException e) {
-            if (e.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw e.getCause() instanceof Exception exception ? exception : e;
+            return Invocations.invoke(signature.source(), service, arguments);
         } finally {
             thread.setContextClassLoader(before);
         }

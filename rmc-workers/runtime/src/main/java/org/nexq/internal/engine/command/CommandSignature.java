@@ -1,7 +1,6 @@
 package org.nexq.internal.engine.command;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,6 +15,7 @@ import org.nexq.api.SetupException;
 import org.nexq.internal.config.Spelling;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.reflect.DeclaredType;
+import org.nexq.internal.reflect.Invocations;
 
 /** What the annotation and the types of one {@link Command} say about it. */
 public final class CommandSignature {
@@ -85,11 +85,8 @@ public final class CommandSignature {
         } catch (IllegalArgumentException e) {
             throw Failure.usage(e.getMessage() + ". Usage: " + (name + " " + usage).strip());
         }
-        try {
-            return CommandJson.of(DeclaredType.of(source.getAnnotatedReturnType()), source.invoke(commands, arguments));
-        } catch (InvocationTargetException e) {
-            throw e.getCause() instanceof Exception exception ? exception : e;
-        }
+        Object result = Invocations.invoke(source, commands, arguments);
+        return CommandJson.of(DeclaredType.of(source.getAnnotatedReturnType()), result);
     }
 
     private Map<CommandParameter, String> assign(List<String> words) {
