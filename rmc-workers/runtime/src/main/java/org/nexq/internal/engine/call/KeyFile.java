@@ -19,9 +19,9 @@ import org.slf4j.LoggerFactory;
  * The keys that have been derived from passwords, in a file that a server's workers share and that outlasts them. It is
  * a hash table of fixed size, in which a new key may take an old one's place.
  *
- * <p>An entry is a key under a pad, and a check value. Place, pad and check all come from an HMAC of the pid and the
- * password under the server's secret. So an entry names no player and is of no use without the password, a changed
- * password finds nothing, and an entry that is half written does not count.
+ * <p>An entry is the key XORed with a pad, followed by a check value. The bucket, the pad and the check all come from
+ * an HMAC of the pid and the password under the server's secret. So an entry names no player and is useless without the
+ * password. A changed password finds nothing, and a half-written entry fails its check.
  */
 final class KeyFile {
     private static final Logger LOG = LoggerFactory.getLogger(KeyFile.class);
@@ -53,13 +53,7 @@ final class KeyFile {
             return null;
         }
         for (int at = 0; at < bucket.length; at += ENTRY_BYTES) {
-            if (Arrays.equals(
-                    Keys.hmacMd5(hash, bucket, at, KEY_BYTES),
-                    0,
-                    KEY_BYTES,
-                    bucket,
-                    at + KEY_BYTES,
-                    at + ENTRY_BYTES)) {
+            if (!isEmpty(bucket, at) && matches(bucket, at, hash)) {
                 return padded(Arrays.copyOfRange(bucket, at, at + KEY_BYTES), hash);
             }
         }
@@ -84,9 +78,18 @@ final class KeyFile {
         }
     }
 
+    private static boolean isEmpty(byte[] bucket, int at) {
+        return ByteBuffer.wrap(bucket).getLong(at) == 0;
+    }
+
+    private static boolean matches(byte[] bucket, int at, byte[] hash) {
+        byte[] check = Keys.hmacMd5(hash, bucket, at, KEY_BYTES);
+        return Arrays.equals(check, 0, KEY_BYTES, bucket, at + KEY_BYTES, at + ENTRY_BYTES);
+    }
+
     private static int entryToTake(byte[] bucket) {
         return IntStream.range(0, ENTRIES_PER_BUCKET)
-                .filter(entry -> ByteBuffer.wrap(bucket).getLong(entry * ENTRY_BYTES) == 0)
+                .filter(entry -> isEmpty(bucket, entry * ENTRY_BYTES))
                 .findFirst()
                 .orElseGet(() -> ThreadLocalRandom.current().nextInt(ENTRIES_PER_BUCKET));
     }
