@@ -3,8 +3,6 @@ package org.nexq.internal.config;
 import static org.nexq.internal.config.InvalidKey.require;
 
 import java.net.URL;
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -33,8 +31,8 @@ public record S3Config(
     public S3Config {
         Matcher parts = parts(url);
         if (parts.group("access") != null) {
-            accessKey = Objects.requireNonNullElse(accessKey, unescape(parts.group("access")));
-            secretKey = Objects.requireNonNullElse(secretKey, unescape(parts.group("secret")));
+            accessKey = Objects.requireNonNullElse(accessKey, PercentEncoding.decode(parts.group("access")));
+            secretKey = Objects.requireNonNullElse(secretKey, PercentEncoding.decode(parts.group("secret")));
         }
         url = parts.group("scheme").toLowerCase(Locale.ROOT) + parts.group("host") + "/" + parts.group("bucket")
                 + parts.group("prefix");
@@ -98,10 +96,5 @@ public record S3Config(
         Matcher parts = URL.matcher(url.strip());
         require(parts.matches(), "url", "must be of the form https://KEY:SECRET@HOST[:PORT]/BUCKET[/PREFIX]");
         return parts;
-    }
-
-    private static String unescape(String text) {
-        return URLDecoder.decode(
-                text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), StandardCharsets.UTF_8);
     }
 }

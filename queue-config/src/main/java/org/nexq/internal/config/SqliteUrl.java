@@ -1,8 +1,5 @@
 package org.nexq.internal.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -28,7 +25,7 @@ final class SqliteUrl {
         String uri = match.group("uri");
         Path name;
         try {
-            name = Path.of(uri == null ? match.group("plain") : decode(uri));
+            name = Path.of(uri == null ? match.group("plain") : PercentEncoding.decode(uri));
         } catch (InvalidPathException e) {
             throw new ConfigException(url.place(), "store.url does not name a file (" + e.getReason() + ")");
         }
@@ -44,10 +41,5 @@ final class SqliteUrl {
         boolean plain = uri == null && !file.toString().contains("?");
         String location = plain ? file.toString() : "file:" + file.toUri().getRawPath();
         return new Value.Text(url.place(), PREFIX + location + match.group("parameters"));
-    }
-
-    /** SQLite takes a plus sign, and a percent sign that starts no escape, as themselves. */
-    private static String decode(String path) {
-        return URLDecoder.decode(path.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
     }
 }

@@ -2,15 +2,13 @@ package org.nexq.internal.transfer;
 
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
+import org.nexq.internal.kerberos.Keys;
 
 /**
  * An upload or a download that a worker has allowed. It travels in a signed URL, so the file server needs no store, and
@@ -54,14 +52,8 @@ public record Transfer(String game, String name, long pid, int size, Instant exp
     public String sign(byte[] serverSecret) {
         String target = "/" + game + "/" + name + "?pid=" + Long.toUnsignedString(pid)
                 + (isUpload() ? "&size=" + size : "") + "&expires=" + expires.getEpochSecond();
-        try {
-            Mac mac = Mac.getInstance("HmacSHA256");
-            mac.init(new SecretKeySpec(serverSecret, mac.getAlgorithm()));
-            return target + "&signature="
-                    + HexFormat.of().formatHex(mac.doFinal(ascii("transfer " + target)), 0, SIGNATURE_BYTES);
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException(e);
-        }
+        byte[] signature = Keys.hmacSha256(serverSecret, ascii("transfer " + target));
+        return target + "&signature=" + HexFormat.of().formatHex(signature, 0, SIGNATURE_BYTES);
     }
 
     private static byte[] ascii(String text) {

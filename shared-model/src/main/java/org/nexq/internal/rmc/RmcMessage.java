@@ -30,7 +30,7 @@ public final class RmcMessage {
     /** A reply repeats the request's names, so they must fit a String again however their bytes were decoded. */
     private static final int MAX_NAME_LENGTH = 255;
 
-    private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+    static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final Encoding encoding;
     private final boolean verbose;

@@ -1,8 +1,5 @@
 package org.nexq.internal.rmc;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import org.nexq.model.Game;
 import org.nexq.model.NexWriter;
 
@@ -11,7 +8,6 @@ import org.nexq.model.NexWriter;
  * those that take names the verbose one.
  */
 public final class RmcWriter {
-    private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final int ERROR_FLAG = 0x80000000;
 
     private final NexWriter out;
@@ -92,7 +88,7 @@ public final class RmcWriter {
     }
 
     private RmcWriter end(NexWriter message) {
-        INT.set(message.array(), 0, message.size() - 4);
+        RmcMessage.INT.set(message.array(), 0, message.size() - 4);
         return this;
     }
 }

@@ -1,5 +1,6 @@
 package org.nexq.internal.python;
 
+import org.nexq.internal.engine.call.HandlerScope;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -35,7 +36,6 @@ import org.slf4j.Logger;
 /** Passes calls to a script's interpreter, each from a handler thread that waits for its result, and carries out what the script asks. */
 final class Bridge implements Interpreter.Listener {
     private static final int PEER_BYTES = 2 * Long.BYTES + Short.BYTES + 4 * Byte.BYTES;
-    private static final int NO_SLOT = -1;
 
     private record Open(int slot, CompletableFuture<ByteBuffer> result) {}
 
@@ -115,7 +115,7 @@ final class Bridge implements Interpreter.Listener {
             players.forget(peer.connection());
         }
         try {
-            ask(Interpreter.Kind.CLOSE, describe(peer, 0), NO_SLOT);
+            ask(Interpreter.Kind.CLOSE, describe(peer, 0), HandlerScope.NO_SLOT);
         } catch (NexException e) {
             log.debug("A logout ended in {}.", e.result());
         }
@@ -127,7 +127,7 @@ final class Bridge implements Interpreter.Listener {
         switch (kind) {
             case READY -> ready.complete(null);
             case RESULT -> Objects.requireNonNull(open.remove(tag)).result.complete(body);
-            case PUSH -> push(call == null ? NO_SLOT : call.slot, body);
+            case PUSH -> push(call == null ? HandlerScope.NO_SLOT : call.slot, body);
             case KICK -> environment.front().apply(List.of(new Effect.Disconnect(body.getLong(), false)));
             case SEAL -> seal(body.getLong(), rest(body));
             default -> {}
@@ -202,7 +202,7 @@ final class Bridge implements Interpreter.Listener {
                 0);
         if (push.body().length > environment.config().limits().replySize()) {
             log.error("Dropped a push of {} bytes, which is over limits.reply-size.", push.body().length);
-        } else if (slot == NO_SLOT) {
+        } else if (slot == HandlerScope.NO_SLOT) {
             environment.front().apply(List.of(push));
         } else {
             environment.front().applyFor(slot, List.of(push));

@@ -1,8 +1,6 @@
 package org.nexq.internal.store;
 
 import java.io.IOException;
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
@@ -14,6 +12,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Set;
+import org.nexq.internal.config.PercentEncoding;
 import org.slf4j.LoggerFactory;
 
 /** A SQLite database's file, and those that lie beside it. */
@@ -35,14 +34,9 @@ record SqliteFiles(Path database) {
     /** Reads the path from a URL, whose file need not exist. */
     static SqliteFiles named(String url) {
         String location = url.substring("jdbc:sqlite:".length()).split("\\?", 2)[0];
-        // SQLite takes a plus sign, and a percent sign that starts no escape, as themselves.
         return new SqliteFiles(Path.of(
                 location.startsWith("file:")
-                        ? URLDecoder.decode(
-                                location.replaceFirst("^file:(//[^/]*)?", "")
-                                        .replaceAll("%(?!\\p{XDigit}{2})", "%25")
-                                        .replace("+", "%2B"),
-                                StandardCharsets.UTF_8)
+                        ? PercentEncoding.decode(location.replaceFirst("^file:(//[^/]*)?", ""))
                         : location));
     }
 

@@ -25,7 +25,9 @@ public final class HandlerScope {
         STARTING
     }
 
-    static final int NO_SLOT = -1;
+    /** The slot of work that belongs to no call. */
+    public static final int NO_SLOT = -1;
+
 
     private static final int MAX_OUTBOX_BYTES = 32 << 20;
     private static final int BYTES_PER_EFFECT = 64;
