@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
 /** The accounts file: a YAML list of {@code {pid, password, name}}. Every value is text as it was typed. */
 public final class AccountsFile {
     /** What stands in when the config names no file. Their passwords are in the docs. */
-    public static final List<Entry> DEMO = List.of(new Entry(1000, "demo", "demo"), new Entry(1001, "demo2", "demo2"));
+    static final List<Entry> DEMO = List.of(new Entry(1000, "demo", "demo"), new Entry(1001, "demo2", "demo2"));
 
     private static final Pattern DIGITS = Pattern.compile("\\d+");
 
@@ -43,7 +43,7 @@ public final class AccountsFile {
     }
 
     /** Reads a file, and calls it {@code origin} in messages. No two entries share a pid or a name. */
-    public static List<Entry> read(Path file, Path origin) {
+    static List<Entry> read(Path file, Path origin) {
         List<Entry> entries = new ArrayList<>();
         Set<Long> pids = new HashSet<>();
         Set<String> names = new HashSet<>();

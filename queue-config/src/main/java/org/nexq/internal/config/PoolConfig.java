@@ -26,7 +26,7 @@ public record PoolConfig(
         max = exclusive ? 1 : maxOr(2, min, max);
     }
 
-    public boolean covers(String game, String plugin) {
+    boolean covers(String game, String plugin) {
         return (games.isEmpty() || games.contains(game)) && (plugins.isEmpty() || plugins.contains(plugin));
     }
 

@@ -43,7 +43,7 @@ public final class AccountsCopy {
         return game.accounts() != null ? game.accounts() : game.demo().accounts();
     }
 
-    public static void write(Path file, List<Entry> accounts) throws IOException {
+    private static void write(Path file, List<Entry> accounts) throws IOException {
         Files.write(
                 file, new EnvelopeWriter().list(accounts, EnvelopeWriter::value).toByteArray());
     }

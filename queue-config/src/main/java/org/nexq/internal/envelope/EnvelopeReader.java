@@ -42,7 +42,7 @@ public final class EnvelopeReader {
     }
 
     /** A number from 0 to {@code max}. */
-    public int upTo(int max) {
+    int upTo(int max) {
         long value = number();
         if (value < 0 || value > max) {
             throw new MalformedEnvelopeException(Long.toUnsignedString(value) + " is above the limit of " + max);
@@ -65,7 +65,7 @@ public final class EnvelopeReader {
     }
 
     /** Passes over {@code count} bytes and returns where in {@link #array} they start. */
-    public int skip(int count) {
+    int skip(int count) {
         if (count > end - position) {
             throw new MalformedEnvelopeException("the envelope ends early");
         }

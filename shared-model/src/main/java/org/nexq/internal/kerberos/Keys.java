@@ -67,7 +67,7 @@ public final class Keys {
         return hmac("HmacMD5", key, data, offset, length);
     }
 
-    public static byte[] random(int size) {
+    static byte[] random(int size) {
         byte[] key = new byte[size];
         RANDOM.nextBytes(key);
         return key;

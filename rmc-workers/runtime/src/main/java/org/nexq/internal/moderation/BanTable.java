@@ -11,7 +11,7 @@ import org.nexq.internal.process.Failure;
 
 /** The stored bans and maintenance. The empty name stands for all games. */
 record BanTable(Sql sql, Instant now) {
-    static final int MAX_BANS = 100_000;
+    private static final int MAX_BANS = 100_000;
     private static final long NEVER = Long.MAX_VALUE;
 
     private record Stored(long pid, String game, String reason, Instant since, long expiresMs) {

@@ -98,7 +98,7 @@ public final class LoadedPlugins implements AutoCloseable {
     }
 
     /** The game in this place of {@link Config#hosted}, or null if it was not loaded. */
-    public @Nullable LoadedGame game(int number) {
+    @Nullable LoadedGame game(int number) {
         return games.get(number);
     }
 
@@ -111,7 +111,7 @@ public final class LoadedPlugins implements AutoCloseable {
     }
 
     /** The store of the whole server. */
-    public Store store() {
+    Store store() {
         return store;
     }
 

@@ -81,7 +81,7 @@ public final class Worker {
         }
 
         /** The Python program that runs users' scripts. */
-        public static Path scriptLauncher(Path stockDir) {
+        static Path scriptLauncher(Path stockDir) {
             return stockDir.resolveSibling("lib/python/launch.py");
         }
     }

@@ -40,11 +40,11 @@ public final class ServedMethod {
         return name;
     }
 
-    public boolean serves(Endpoint endpoint) {
+    boolean serves(Endpoint endpoint) {
         return signature().endpoints().contains(endpoint);
     }
 
-    public Encoding encoding(Endpoint endpoint, int minorVersion) {
+    Encoding encoding(Endpoint endpoint, int minorVersion) {
         return encodings.pick(endpoint, minorVersion);
     }
 

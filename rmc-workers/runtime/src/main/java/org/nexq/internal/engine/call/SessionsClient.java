@@ -136,7 +136,7 @@ final class SessionsClient implements Sessions {
     }
 
     /** What an entry will be once the front has applied a write. */
-    static DirectoryEntry after(DirectoryEntry entry, Effect.Write write) {
+    private static DirectoryEntry after(DirectoryEntry entry, Effect.Write write) {
         if (write instanceof Effect.SetStationUrls urls) {
             return new DirectoryEntry(entry.peer(), urls.urls(), entry.attributes());
         } else if (write instanceof Effect.SetAttribute attribute) {
