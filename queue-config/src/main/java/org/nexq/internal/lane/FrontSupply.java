@@ -30,12 +30,12 @@ final class FrontSupply extends SegmentSupply {
     private final ControlPage page;
     private final long laneBytes;
     private final DiskBudget budget;
-    private final Consumer<FrontSupply> keeper;
+    private final Consumer<FrontSupply> onChange;
     /** For each queue, the sizes of the segments that its reader has not finished, oldest first. */
     private final List<Deque<Long>> unread = List.of(new ArrayDeque<>(), new ArrayDeque<>());
 
     /** The directory stays for each segment in the history, and for the lane itself until it is closed. */
-    private int holders = 1;
+    private int references = 1;
 
     private volatile boolean starved;
 
@@ -46,13 +46,13 @@ final class FrontSupply extends SegmentSupply {
             DiskBudget budget,
             Executor background,
             Runnable wakeUp,
-            Consumer<FrontSupply> keeper) {
+            Consumer<FrontSupply> onChange) {
         super(background, wakeUp);
         this.directory = directory;
         this.page = page;
         this.laneBytes = laneBytes;
         this.budget = budget;
-        this.keeper = keeper;
+        this.onChange = onChange;
     }
 
     @Override
@@ -62,7 +62,7 @@ final class FrontSupply extends SegmentSupply {
 
     @Override
     void refill() {
-        keeper.accept(this);
+        onChange.accept(this);
     }
 
     /** Books the segments that another front left in the lane, and moves those that have been read into the history. */
@@ -181,8 +181,8 @@ final class FrontSupply extends SegmentSupply {
             }
         }
         budget.laneClosed();
-        letGo();
-        keeper.accept(this);
+        dropReference();
+        onChange.accept(this);
     }
 
     boolean closed() {
@@ -191,17 +191,17 @@ final class FrontSupply extends SegmentSupply {
 
     private void retain(Direction queue) {
         long number = oldest(queue);
-        holders++;
+        references++;
         long bytes = unread(queue).remove();
         budget.retain(bytes, () -> {
             page.set(queue, Counter.SEGMENTS_DELETED, number + 1);
             budget.delete(queue.segment(directory, number), bytes);
-            letGo();
+            dropReference();
         });
     }
 
-    private void letGo() {
-        if (--holders == 0) {
+    private void dropReference() {
+        if (--references == 0) {
             budget.delete(directory, laneBytes);
         }
     }

@@ -25,7 +25,7 @@ public final class LaneStore implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LaneStore.class);
     private static final int DIRECTORY_BYTES = 4096;
     private static final long RETRY_MS = 250;
-    private static final long RELAPSE_NS = TimeUnit.SECONDS.toNanos(10);
+    private static final long ERROR_INTERVAL_NS = TimeUnit.SECONDS.toNanos(10);
 
     private final Path root;
     private final QueueConfig limits;
@@ -37,7 +37,7 @@ public final class LaneStore implements AutoCloseable {
     private final Set<Path> known = new HashSet<>();
 
     private boolean retryScheduled;
-    private long lastFullNs = System.nanoTime() - RELAPSE_NS;
+    private long lastFullNs = System.nanoTime() - ERROR_INTERVAL_NS;
     private volatile boolean diskFull;
 
     LaneStore(Path root, QueueConfig limits, Runnable wakeUp, DiskBudget.FreeSpace freeSpace) {
@@ -85,7 +85,7 @@ public final class LaneStore implements AutoCloseable {
             try {
                 supply.inherit();
                 supply.reopen(position);
-                tend(supply);
+                refill(supply);
             } catch (IOException | LaneException e) {
                 LOG.error("Cannot take over the lane {}, so its worker will be replaced: {}", directory, e.toString());
             }
@@ -163,7 +163,7 @@ public final class LaneStore implements AutoCloseable {
     }
 
     private FrontSupply supplyOf(Path directory, ControlPage page) {
-        return new FrontSupply(directory, page, DIRECTORY_BYTES + page.bytes(), budget, background, wakeUp, this::tend);
+        return new FrontSupply(directory, page, DIRECTORY_BYTES + page.bytes(), budget, background, wakeUp, this::refill);
     }
 
     private Lane make(int slots, List<String> games) throws IOException {
@@ -195,7 +195,7 @@ public final class LaneStore implements AutoCloseable {
         }
     }
 
-    private void tend(FrontSupply supply) {
+    private void refill(FrontSupply supply) {
         try {
             if (!supply.closed()) {
                 supply.roll();
@@ -219,7 +219,7 @@ public final class LaneStore implements AutoCloseable {
     private void logFull(IOException cause) {
         long nowNs = System.nanoTime();
         String text = "The queues in {} cannot grow: {}. Calls are refused until they can.";
-        if (nowNs - lastFullNs < RELAPSE_NS) {
+        if (nowNs - lastFullNs < ERROR_INTERVAL_NS) {
             LOG.warn(text, root, cause.getMessage());
         } else {
             LOG.error(text, root, cause.getMessage());
@@ -237,6 +237,6 @@ public final class LaneStore implements AutoCloseable {
 
     private void retry() {
         retryScheduled = false;
-        List.copyOf(starved).forEach(this::tend);
+        List.copyOf(starved).forEach(this::refill);
     }
 }

@@ -32,7 +32,7 @@ public final class Threads {
      * Blocks the one thread of each executor, behind the tasks that it has now. Returns the action that lets them all go on,
      * or nothing if one of them was still busy after this long.
      */
-    public static Optional<Runnable> hold(List<? extends Executor> executors, Duration patience) {
+    public static Optional<Runnable> hold(List<? extends Executor> executors, Duration timeout) {
         CountDownLatch arrived = new CountDownLatch(executors.size());
         CompletableFuture<Void> released = new CompletableFuture<>();
         for (Executor executor : executors) {
@@ -42,7 +42,7 @@ public final class Threads {
             });
         }
         try {
-            if (arrived.await(patience.toMillis(), TimeUnit.MILLISECONDS)) {
+            if (arrived.await(timeout.toMillis(), TimeUnit.MILLISECONDS)) {
                 return Optional.of(() -> released.complete(null));
             }
         } catch (InterruptedException e) {
@@ -53,10 +53,10 @@ public final class Threads {
     }
 
     /** Shuts an executor down, and waits up to this long for its tasks. */
-    public static void finish(ExecutorService executor, Duration patience) {
+    public static void finish(ExecutorService executor, Duration timeout) {
         executor.shutdown();
         try {
-            executor.awaitTermination(patience.toMillis(), TimeUnit.MILLISECONDS);
+            executor.awaitTermination(timeout.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

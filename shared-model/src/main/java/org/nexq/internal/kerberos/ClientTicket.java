@@ -26,14 +26,14 @@ public record ClientTicket(byte[] sessionKey, long target, byte[] serverTicket) 
     }
 
     public byte[] seal(Game game, byte[] userKey) {
-        return Seal.close(
+        return Seal.encrypt(
                 userKey,
                 new NexWriter(game.encoding()).raw(sessionKey).pid(target).buffer(serverTicket));
     }
 
     public static ClientTicket open(Game game, byte[] userKey, byte[] sealed) throws TicketException {
         try {
-            NexReader plain = Seal.open(game, userKey, sealed);
+            NexReader plain = Seal.decrypt(game, userKey, sealed);
             return new ClientTicket(plain.raw(game.sessionKeySize()), plain.pid(), plain.buffer());
         } catch (DecodeException e) {
             throw new TicketException(TicketException.Reason.MALFORMED);

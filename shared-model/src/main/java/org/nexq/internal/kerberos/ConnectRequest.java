@@ -31,7 +31,7 @@ public record ConnectRequest(ServerTicket ticket, int cid, int check, long expir
 
     /** The client's side: returns the payload that presents a ticket. */
     public static byte[] encode(Game game, ClientTicket ticket, long pid, int cid, int check) {
-        byte[] request = Seal.close(
+        byte[] request = Seal.encrypt(
                 ticket.sessionKey(),
                 new NexWriter(game.encoding()).pid(pid).s32(cid).s32(check));
         return new NexWriter(game.encoding())
@@ -49,7 +49,7 @@ public record ConnectRequest(ServerTicket ticket, int cid, int check, long expir
             ServerTicket ticket = ServerTicket.open(game, serverKey, in.buffer());
             long expires = expiry(ticket, nowEpochSecond);
             byte[] sealed = in.buffer();
-            NexReader request = Seal.open(game, ticket.sessionKey(), sealed);
+            NexReader request = Seal.decrypt(game, ticket.sessionKey(), sealed);
             if (request.pid() != ticket.pid()) {
                 throw new TicketException(TicketException.Reason.WRONG_PID);
             }

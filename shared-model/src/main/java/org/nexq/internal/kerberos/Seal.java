@@ -12,13 +12,13 @@ final class Seal {
 
     private Seal() {}
 
-    static byte[] close(byte[] key, NexWriter plain) {
+    static byte[] encrypt(byte[] key, NexWriter plain) {
         byte[] sealed = rc4(key, plain.array(), plain.size(), plain.size() + MAC_SIZE);
         System.arraycopy(Keys.hmacMd5(key, sealed, 0, plain.size()), 0, sealed, plain.size(), MAC_SIZE);
         return sealed;
     }
 
-    static NexReader open(Game game, byte[] key, byte[] sealed) throws TicketException {
+    static NexReader decrypt(Game game, byte[] key, byte[] sealed) throws TicketException {
         int size = sealed.length - MAC_SIZE;
         if (size < 0) {
             throw new TicketException(TicketException.Reason.MALFORMED);

@@ -29,12 +29,12 @@ public record ServerTicket(Instant issued, long pid, byte[] sessionKey, boolean 
             plain.s32(fractionNs).bool(tokenDue);
         }
         if (game.ticketVersion() == 0) {
-            return Seal.close(serverKey, plain);
+            return Seal.encrypt(serverKey, plain);
         }
         byte[] salt = Keys.random(SALT_SIZE);
         return new NexWriter(game.encoding())
                 .buffer(salt)
-                .buffer(Seal.close(Keys.salted(serverKey, salt), plain))
+                .buffer(Seal.encrypt(Keys.salted(serverKey, salt), plain))
                 .toByteArray();
     }
 
@@ -42,10 +42,10 @@ public record ServerTicket(Instant issued, long pid, byte[] sessionKey, boolean 
         try {
             NexReader plain;
             if (game.ticketVersion() == 0) {
-                plain = Seal.open(game, serverKey, sealed);
+                plain = Seal.decrypt(game, serverKey, sealed);
             } else {
                 NexReader in = new NexReader(sealed, game.encoding());
-                plain = Seal.open(game, Keys.salted(serverKey, in.buffer()), in.buffer());
+                plain = Seal.decrypt(game, Keys.salted(serverKey, in.buffer()), in.buffer());
             }
             Instant second = plain.dateTime()
                     .toInstant()

@@ -37,7 +37,7 @@ import org.slf4j.Logger;
 final class Bridge implements Interpreter.Listener {
     private static final int PEER_BYTES = 2 * Long.BYTES + Short.BYTES + 4 * Byte.BYTES;
 
-    private record Open(int slot, CompletableFuture<ByteBuffer> result) {}
+    private record PendingCall(int slot, CompletableFuture<ByteBuffer> result) {}
 
     /** {@code nexq_bridge.py} reads it. */
     private record Start(
@@ -53,7 +53,7 @@ final class Bridge implements Interpreter.Listener {
     private final Logger log;
     private final PluginServices services;
     private final WorkerEnvironment environment;
-    private final Map<Long, Open> open = new ConcurrentHashMap<>();
+    private final Map<Long, PendingCall> pending = new ConcurrentHashMap<>();
     private final AtomicLong tags = new AtomicLong();
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
     private volatile @Nullable Interpreter interpreter;
@@ -97,7 +97,7 @@ final class Bridge implements Interpreter.Listener {
     byte[] call(Call call, byte[] request) throws IOException, InterruptedException {
         awaitReady();
         if (players != null) {
-            players.meet(call);
+            players.markOrRefuse(call);
         }
         ByteBuffer body = describe(ApiViews.peerOf(call.caller()), 2 * Short.BYTES + request.length);
         return ask(
@@ -123,10 +123,10 @@ final class Bridge implements Interpreter.Listener {
 
     @Override
     public void onFrame(Interpreter.Kind kind, long tag, ByteBuffer body) throws IOException, InterruptedException {
-        Open call = open.get(tag);
+        PendingCall call = pending.get(tag);
         switch (kind) {
             case READY -> ready.complete(null);
-            case RESULT -> Objects.requireNonNull(open.remove(tag)).result.complete(body);
+            case RESULT -> Objects.requireNonNull(pending.remove(tag)).result.complete(body);
             case PUSH -> push(call == null ? HandlerScope.NO_SLOT : call.slot, body);
             case KICK -> environment.front().apply(List.of(new Effect.Disconnect(body.getLong(), false)));
             case SEAL -> seal(body.getLong(), rest(body));
@@ -166,8 +166,8 @@ final class Bridge implements Interpreter.Listener {
     /** At its deadline a call is cancelled. It still waits for its end, so that the connection's next call cannot overlap it. */
     private byte[] ask(Interpreter.Kind kind, ByteBuffer body, int slot) throws IOException {
         long tag = tags.incrementAndGet();
-        Open call = new Open(slot, new CompletableFuture<>());
-        open.put(tag, call);
+        PendingCall call = new PendingCall(slot, new CompletableFuture<>());
+        pending.put(tag, call);
         try {
             interpreter().send(kind, tag, body);
             call.result.get();

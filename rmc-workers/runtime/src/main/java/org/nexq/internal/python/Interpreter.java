@@ -54,14 +54,14 @@ final class Interpreter {
     private final Logger log;
     private final Listener listener;
     private volatile long heardNs = System.nanoTime();
-    private volatile Duration patience;
+    private volatile Duration maxSilence;
     private volatile boolean stopping;
 
     /** {@code startTime} is the longest silence until it is ready. */
     Interpreter(Supplier<Process> start, Logger log, Duration startTime, Listener listener) {
         this.log = log;
         this.listener = listener;
-        patience = startTime;
+        maxSilence = startTime;
         Threads.startDaemon("python-output", () -> relayOutput(start));
     }
 
@@ -131,7 +131,7 @@ final class Interpreter {
                 heardNs = Long.MAX_VALUE;
                 listener.onFrame(kind, tag, ByteBuffer.wrap(body).order(ByteOrder.LITTLE_ENDIAN));
                 heardNs = System.nanoTime();
-                patience = kind == Kind.READY ? freezeTime : patience;
+                maxSilence = kind == Kind.READY ? freezeTime : maxSilence;
             }
         } catch (EOFException e) {
             lose(started, "has ended");
@@ -143,8 +143,8 @@ final class Interpreter {
     private void awaitFreeze(Process started) {
         while (started.isAlive()) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(250));
-            if (heardNs < System.nanoTime() - patience.toNanos()) {
-                lose(started, "has been silent for " + patience.toSeconds() + " s");
+            if (heardNs < System.nanoTime() - maxSilence.toNanos()) {
+                lose(started, "has been silent for " + maxSilence.toSeconds() + " s");
             }
         }
     }

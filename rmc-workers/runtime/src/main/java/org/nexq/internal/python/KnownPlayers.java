@@ -24,7 +24,7 @@ import org.nexq.model.ResultCode;
 final class KnownPlayers {
     private static final int PAGE = 1000;
 
-    private final Attribute<String> metBy;
+    private final Attribute<String> interpreterId;
     private final String own = UUID.randomUUID().toString();
     private final Context context;
     private final FrontLink front;
@@ -33,20 +33,20 @@ final class KnownPlayers {
 
     KnownPlayers(String script, Context context, PluginServices services) {
         ClusterConfig cluster = services.environment().config().cluster();
-        metBy = Attribute.of("nexq.python." + script + (cluster == null ? "" : "." + cluster.node()), String.class);
+        interpreterId = Attribute.of("nexq.python." + script + (cluster == null ? "" : "." + cluster.node()), String.class);
         this.context = context;
         front = services.environment().front();
         attributes = services.attributes();
     }
 
     /** Marks a caller before the script sees them, or refuses one whom an earlier interpreter knew. */
-    void meet(Call call) throws InterruptedException {
+    void markOrRefuse(Call call) throws InterruptedException {
         long connection = call.caller().connectionId();
         if (call.caller().endpoint() == Endpoint.SECURE && !connections.contains(connection)) {
             if (disconnectIfKnownBefore(call.session())) {
                 throw new NexException(ResultCode.CORE_OPERATION_ABORTED, "the script has lost its state");
             }
-            front.apply(List.of(new Effect.SetAttribute(connection, metBy.name(), attributes.encode(metBy, own))));
+            front.apply(List.of(new Effect.SetAttribute(connection, interpreterId.name(), attributes.encode(interpreterId, own))));
             connections.add(connection);
         }
     }
@@ -78,7 +78,7 @@ final class KnownPlayers {
     }
 
     private boolean disconnectIfKnownBefore(Session session) throws InterruptedException {
-        boolean known = session.get(metBy)
+        boolean known = session.get(interpreterId)
                 .filter(interpreter -> !interpreter.equals(own))
                 .isPresent();
         if (known) {

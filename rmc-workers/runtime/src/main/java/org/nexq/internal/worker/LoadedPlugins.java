@@ -83,7 +83,7 @@ public final class LoadedPlugins implements AutoCloseable {
                 boolean loads = wanted.test(game);
                 plugins.hosts.add(Logging.about(game, () -> plugins.setUp(config, number, loads, options, directory)));
             }
-            plugins.hosts.forEach(lender -> plugins.hosts.forEach(lender::lendFriendsTo));
+            plugins.hosts.forEach(host -> plugins.hosts.forEach(host::shareFriendsWith));
             ConfigChecks.run(config, plugins.games());
             return plugins;
         } catch (RuntimeException e) {
@@ -98,7 +98,8 @@ public final class LoadedPlugins implements AutoCloseable {
     }
 
     /** The game in this place of {@link Config#hosted}, or null if it was not loaded. */
-    @Nullable LoadedGame game(int number) {
+    @Nullable
+    LoadedGame game(int number) {
         return games.get(number);
     }
 

@@ -59,9 +59,9 @@ public record Handler(
             Object[] all = new Object[supplied.size() + arguments.length];
             for (int i = 0; i < supplied.size(); i++) {
                 all[i] = supplied.get(i) == Call.class || wrapped == null
-                        ? runner.handle()
+                        ? runner.activeCall()
                         : new Proceeding(
-                                signature, wrapped, runner, runner.handle(), body, offset, length, in.remaining(), out);
+                                signature, wrapped, runner, runner.activeCall(), body, offset, length, in.remaining(), out);
             }
             System.arraycopy(arguments, 0, all, supplied.size(), arguments.length);
             arguments = all;

@@ -39,7 +39,7 @@ public final class HandlerRunner implements HandlerTable.Guard {
     private NexWriter reply;
     private @Nullable CallEnvelope call;
     private @Nullable ServedMethod route;
-    private @Nullable ActiveCall handle;
+    private @Nullable ActiveCall activeCall;
 
     public HandlerRunner(HandlerTable handlers, ErrorMapper errors, PluginServices services) {
         this.handlers = handlers;
@@ -167,16 +167,16 @@ public final class HandlerRunner implements HandlerTable.Guard {
     }
 
     /** The running call as plugins see it, made only for those that ask. */
-    ActiveCall handle() {
-        if (handle == null) {
-            handle = new ActiveCall(
+    ActiveCall activeCall() {
+        if (activeCall == null) {
+            activeCall = new ActiveCall(
                     services,
                     Objects.requireNonNull(route),
                     ApiViews.caller(Objects.requireNonNull(call).peer()),
                     reply.encoding(),
                     scope);
         }
-        return handle;
+        return activeCall;
     }
 
     private void serve(ServedMethod route, CallEnvelope call) throws Exception {
@@ -208,7 +208,7 @@ public final class HandlerRunner implements HandlerTable.Guard {
             route.handler().handle(this, call.array(), call.bodyOffset(), call.bodyLength(), reply);
             return;
         }
-        ActiveCall active = handle();
+        ActiveCall active = activeCall();
         InterceptedCall rest = new InterceptedCall(() -> {
             active.scope();
             runFrom(index + 1, route, call);
@@ -235,9 +235,9 @@ public final class HandlerRunner implements HandlerTable.Guard {
     }
 
     private void endCall() {
-        if (handle != null) {
-            handle.end();
-            handle = null;
+        if (activeCall != null) {
+            activeCall.end();
+            activeCall = null;
         }
         if (reply.array().length > KEPT_REPLY_BYTES) {
             reply = new NexWriter(reply.encoding());

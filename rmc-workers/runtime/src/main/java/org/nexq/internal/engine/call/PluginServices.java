@@ -40,7 +40,7 @@ public final class PluginServices {
     }
 
     /** Adds a hook from another game, unless a plugin of this one supplies it. It must come before any handler. */
-    public void borrow(Class<?> hook, Object implementation) {
+    public void addHookIfAbsent(Class<?> hook, Object implementation) {
         assembled().hooks().putIfAbsent(hook, implementation);
     }
 

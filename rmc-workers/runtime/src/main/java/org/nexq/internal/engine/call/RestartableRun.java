@@ -22,7 +22,7 @@ import org.nexq.internal.reflect.Records;
  * so a quick one costs no hand-over and can use the transaction. If it is slow, a timer gives up the handler's
  * transaction and serial group meanwhile. What the method has read is then out of date, so it starts over. A partitioned method also starts over when it needs more than one partition. */
 public final class RestartableRun {
-    private static final long PATIENCE_MS = 10;
+    private static final long SLOW_HOOK_MS = 10;
 
     /**
      * A hook's arguments can differ on each run, while a lobby keeps changing. Past this many runs, the locks are kept.
@@ -167,7 +167,7 @@ public final class RestartableRun {
             writesBeforeHook = scope.writeStatements();
         }
         Future<?> watch =
-                TIMER.scheduleWithFixedDelay(this::giveUpLocks, PATIENCE_MS, PATIENCE_MS, TimeUnit.MILLISECONDS);
+                TIMER.scheduleWithFixedDelay(this::giveUpLocks, SLOW_HOOK_MS, SLOW_HOOK_MS, TimeUnit.MILLISECONDS);
         Answer answer;
         try {
             answer = new Answer(question, call.call(), null);

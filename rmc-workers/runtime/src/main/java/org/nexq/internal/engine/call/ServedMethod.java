@@ -13,7 +13,7 @@ public final class ServedMethod {
     private final String name;
     private final boolean nonBlocking;
     private final Encodings.Pair encodings;
-    private final AtomicBoolean metUndecodable = new AtomicBoolean();
+    private final AtomicBoolean sawUndecodable = new AtomicBoolean();
 
     public ServedMethod(Handler handler, boolean interceptorsMayBlock, Encodings encodings) {
         this.handler = handler;
@@ -79,6 +79,6 @@ public final class ServedMethod {
 
     /** True once: for the first request whose parameters did not decode. */
     boolean firstUndecodable() {
-        return !metUndecodable.getAndSet(true);
+        return !sawUndecodable.getAndSet(true);
     }
 }

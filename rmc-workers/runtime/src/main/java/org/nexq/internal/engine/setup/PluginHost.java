@@ -114,12 +114,12 @@ public final class PluginHost implements HandlerTable {
     }
 
     /** Gives another game the friends that a plugin of this one supplies to all games. */
-    public void lendFriendsTo(PluginHost other) {
+    public void shareFriendsWith(PluginHost other) {
         for (Declarations plugin : plugins.values()) {
             Friends friends = plugin.friendsForAllGames;
             if (friends != null) {
-                Friends lent = pid -> services.runForOtherGame(() -> friends.friendsOf(pid));
-                other.services.borrow(Friends.class, plugin.inOwnLoader(Friends.class, lent));
+                Friends shared = pid -> services.runForOtherGame(() -> friends.friendsOf(pid));
+                other.services.addHookIfAbsent(Friends.class, plugin.inOwnLoader(Friends.class, shared));
             }
         }
     }
