@@ -18,8 +18,8 @@ import org.nexq.internal.reflect.Records;
 import org.nexq.model.Game;
 
 /**
- * Binds a document to records: it matches keys, fills in defaults and reads scalars. Each value's place is at hand for
- * a message, which it would not be in a general mapper.
+ * Binds a document to records: it matches keys, fills in defaults and reads scalars. Unlike a general mapper, it knows
+ * each value's file and line, for error messages.
  */
 final class Binder {
     private static final Set<Type> COLLECTIONS = Set.of(List.class, Set.class, Map.class);

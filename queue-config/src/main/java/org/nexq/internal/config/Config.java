@@ -102,10 +102,7 @@ public record Config(
                 : List.copyOf(games.values());
     }
 
-    /**
-     * The name of the pool that runs one of a game's plugins: of those that apply, the one that names the most about
-     * it.
-     */
+    /** The name of the pool that runs one of a game's plugins. Of several that apply, the most specific is taken. */
     public String poolOf(String gameName, String plugin) {
         return pools.entrySet().stream()
                 .filter(pool -> pool.getValue().covers(gameName, plugin))
@@ -114,12 +111,15 @@ public record Config(
                 .getKey();
     }
 
-    /** The plugins that pools switch on for a game. Among several, a pool must name the game to do that. */
+    /** The plugins that pools switch on for a game. On a server with several games, the pool must name the game. */
     public Stream<String> pooledPlugins(GameConfig of) {
         return pooledPlugins(of, pools);
     }
 
-    /** What a game is known by from one config to the next. A single node's only game stays the same when it is named {@code default}. */
+    /**
+     * The name that identifies a game across a reload. On a single node, the unnamed game and the game {@code default}
+     * count as the same.
+     */
     public String identityOf(GameConfig of) {
         return cluster == null ? of.storedName() : of.name();
     }

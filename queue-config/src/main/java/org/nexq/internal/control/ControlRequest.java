@@ -17,7 +17,10 @@ public sealed interface ControlRequest {
     /** Gets {@link Registration.Accepted}, whose directory is relative to the state directory. */
     record Register(Registration worker) implements ControlRequest {}
 
-    /** Follows {@link Register} once the worker has opened its lane. That is slow, so it must get no call before. */
+    /**
+     * Follows {@link Register} once the worker has opened its lane. Opening is slow, so the worker gets no call until
+     * then.
+     */
     record Attach() implements ControlRequest {}
 
     /** Gets a {@link FrontStatus}; its methods, metrics and notes are empty unless {@code detailed}. */
@@ -49,7 +52,7 @@ public sealed interface ControlRequest {
     /** Ends a generation's standby and drains the generations before it, in one step. The workers of the kept pools pass into it instead. */
     record Promote(int generation, List<String> keptPools) implements ControlRequest {}
 
-    /** Gets text that is equal for two fronts if one can take the other's connections over, and empty for one that never can. */
+    /** Gets a version text. One front can take another's connections over if their texts are equal and not empty. */
     record HandoverVersion() implements ControlRequest {}
 
     /**

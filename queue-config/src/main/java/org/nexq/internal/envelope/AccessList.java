@@ -8,6 +8,6 @@ import java.util.List;
  * @param version differs after each change, and is 0 before the first
  */
 public record AccessList(long version, List<Ban> bans, List<String> maintenance) {
-    /** Its expiry is in epoch milliseconds, or is {@code Long.MAX_VALUE} */
+    /** Its expiry is in epoch milliseconds, or is {@code Long.MAX_VALUE} for a permanent ban. */
     public record Ban(String game, long pid, long expiresMs) {}
 }

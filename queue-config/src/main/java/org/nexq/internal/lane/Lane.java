@@ -142,8 +142,8 @@ public final class Lane implements WorkerLane, AutoCloseable {
     }
 
     /**
-     * Hands over the messages of at most so many batches, and returns how many that were. Once the worker is dead, one
-     * poll without a limit reads all that it wrote; what it was still writing is left out.
+     * Hands over the messages of at most {@code maxBatches} batches, and returns the number of messages. Once the
+     * worker is dead, one poll without a limit reads all that it wrote; what it was still writing is left out.
      *
      * @throws LaneException if the lane is damaged
      */

@@ -163,7 +163,8 @@ public final class LaneStore implements AutoCloseable {
     }
 
     private FrontSupply supplyOf(Path directory, ControlPage page) {
-        return new FrontSupply(directory, page, DIRECTORY_BYTES + page.bytes(), budget, background, wakeUp, this::refill);
+        return new FrontSupply(
+                directory, page, DIRECTORY_BYTES + page.bytes(), budget, background, wakeUp, this::refill);
     }
 
     private Lane make(int slots, List<String> games) throws IOException {
@@ -215,7 +216,7 @@ public final class LaneStore implements AutoCloseable {
         }
     }
 
-    /** A disk that is being filled frees and loses room many times, which is one error and not many. */
+    /** A nearly full disk fills and frees up many times, so a repeat within a few seconds is only a warning. */
     private void logFull(IOException cause) {
         long nowNs = System.nanoTime();
         String text = "The queues in {} cannot grow: {}. Calls are refused until they can.";

@@ -4,8 +4,8 @@ import org.nexq.model.NexReader;
 import org.nexq.model.NexWriter;
 
 /**
- * One RC4 stream. The JDK's takes a kibibyte, of which each connection would hold two, and only the front has Bouncy
- * Castle.
+ * One RC4 stream. The JDK's takes a kibibyte for each stream, and a connection has two. Bouncy Castle's is no option,
+ * since only the front has that library.
  */
 public final class Rc4 {
     private static final int SIZE = 256;

@@ -6,8 +6,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One game's part of something that a server's games share. Among several, each may take three quarters of what the
- * others leave. So a busy game can use most of it, and several that are flooded still leave some for the rest.
+ * One game's part of a limit that a server's games share. Each of several games may take three quarters of what the
+ * others leave. So one busy game can use most of the limit, and flooded games still leave some for the rest.
  */
 public final class SharedLimit {
     /** What all games use, or null if there is only one. */

@@ -156,7 +156,7 @@ public final class RmcMessage {
         return kind;
     }
 
-    /** 0 in a verbose message . */
+    /** 0 in a verbose message. */
     public int protocol() {
         return protocol;
     }

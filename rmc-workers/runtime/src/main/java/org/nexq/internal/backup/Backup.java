@@ -35,7 +35,7 @@ import org.nexq.internal.store.StoreAccess;
 public final class Backup {
     private static final int FETCH_ROWS = 2000;
 
-    /** What a backup holds, or a restore has put in. */
+    /** Counts what a backup has written, or a restore has read. */
     public record Summary(List<String> games, int tables, long rows, long files) {
         static Summary of(List<Manifest.Part> parts) {
             List<Manifest.Table> tables =

@@ -62,7 +62,7 @@ final class BackupFile implements Closeable {
         }
     }
 
-    /** Whether a file may be written over. */
+    /** Whether a file is a NexQ backup, which a new one may replace. */
     static boolean isBackup(Path file) {
         try (ZipFile zip = new ZipFile(file.toFile())) {
             ZipEntry entry = zip.getEntry(Manifest.ENTRY);

@@ -18,7 +18,7 @@ import org.nexq.internal.store.StoreAccess;
 
 /** The tables of a SQLite file, or of a connection's current PostgreSQL schema. */
 record Catalog(Connection connection, SqlDialect dialect) {
-    /** They describe running processes, and would mislead the next ones. */
+    /** Backups leave these tables out. They describe running processes, and would mislead later ones. */
     private static final Set<String> TRANSIENT = Set.of(
             "nexq_owner",
             "nexq_outbox",
@@ -41,7 +41,7 @@ record Catalog(Connection connection, SqlDialect dialect) {
         return columns.stream().map(column -> quote(column.name())).collect(Collectors.joining(", "));
     }
 
-    /** Those with plugins' data, or the server's. */
+    /** The tables with plugins' or the server's data: all but the histories of migrations. */
     List<String> dataTables() throws SQLException {
         return tables().stream()
                 .filter(table -> !table.startsWith(StoreAccess.HISTORY))

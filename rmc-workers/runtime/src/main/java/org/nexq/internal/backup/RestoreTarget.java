@@ -10,7 +10,7 @@ sealed interface RestoreTarget extends AutoCloseable permits SqliteTarget, Postg
     /** The tables that have rows in one game's part of the store as it is. */
     List<String> tablesWithRows(StoreAccess part) throws SQLException;
 
-    /** Returns an empty place for that part. The calls below are about the last one. */
+    /** Returns an empty database or schema for that part. The methods below work on the part that was begun last. */
     Catalog begin(StoreAccess part) throws SQLException, IOException;
 
     /** Sets triggers and foreign keys aside, and returns the statements that bring them back. */
@@ -18,10 +18,10 @@ sealed interface RestoreTarget extends AutoCloseable permits SqliteTarget, Postg
 
     JsonRows.Sink sink(Catalog catalog, Manifest.Table table) throws SQLException;
 
-    /** Has the database count a table's ids up from beyond all that it has ever had. */
+    /** Moves a table's id counter past every id that the table has ever had. */
     void advanceIds(Catalog catalog, Manifest.Table table) throws SQLException;
 
-    /** What the store had besides rows, and has not been made again. */
+    /** The tables, views and other objects that the store had and the restore has not made again. */
     default List<String> lostObjects() throws SQLException {
         return List.of();
     }

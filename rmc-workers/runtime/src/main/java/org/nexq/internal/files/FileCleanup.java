@@ -57,7 +57,10 @@ public record FileCleanup(Store store, FileBackend backend, Clock clock) {
         }
     }
 
-    /** A row whose form may yet be used is looked at again, at first soon. One that has changed meanwhile is left alone. */
+    /**
+     * Reschedules a row whose upload form may still be used: first to the form's expiry, then to {@code form_until}.
+     * Any other row is finished. A row that has changed since it was read is left alone.
+     */
     private static void settle(Sql sql, Due row, Instant now) {
         String unchanged = " WHERE name = ? AND state = ? AND due = ?";
         if (row.formUntil.isAfter(now)) {

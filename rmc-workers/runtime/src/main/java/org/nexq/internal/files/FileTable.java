@@ -35,7 +35,7 @@ public final class FileTable {
             CREATE TABLE nexq_file_holds (holder TEXT PRIMARY KEY, held_until BIGINT NOT NULL);
             """));
 
-    /** Lets a download begin whose URL was handed out just before. */
+    /** How long deletion is delayed, so that a download whose URL was just handed out can still begin. */
     private static final Duration GRACE = Duration.ofMinutes(1);
 
     private static final Pattern KEY = Pattern.compile("([0-9a-f]{32})(\\.[0-9a-f]{8})?");
@@ -56,7 +56,7 @@ public final class FileTable {
         return KEY.matcher(text).matches();
     }
 
-    /** Refuses what is no key, so that none can lead out of the files' directory. */
+    /** Returns a key's upload name. It refuses any other text, so that no key can lead out of the files' directory. */
     static String nameOf(String key) {
         Matcher parts = KEY.matcher(key);
         if (!parts.matches()) {

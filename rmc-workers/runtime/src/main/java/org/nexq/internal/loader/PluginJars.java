@@ -25,8 +25,8 @@ import org.nexq.internal.config.Spelling;
 import org.nexq.internal.process.Failure;
 
 /**
- * The plugins of one game: every jar in its plugin directory that is not listed by other games alone, and the stock
- * ones that the config lists or puts in a pool, unless one of the former has the same name.
+ * The plugins of one game. These are the jars in its plugin directory, except those that only other games list, and the
+ * stock plugins that the config lists or puts in a pool. A user's plugin replaces a stock plugin of the same name.
  */
 public final class PluginJars implements AutoCloseable {
     private static final String SERVICE_FILE = "META-INF/services/" + Plugin.class.getName();

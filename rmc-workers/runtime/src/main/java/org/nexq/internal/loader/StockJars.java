@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
- * The stock plugins' classes, which all games of a process share. They keep nothing of a game in a static field, and a
- * copy for each game would take more memory than all else that it needs.
+ * The stock plugins' classes, which all games of a process share. A copy for each game would be most of that game's
+ * memory. Stock plugins therefore keep no game's state in a static field.
  */
 public final class StockJars implements AutoCloseable {
     final Map<String, PluginClassLoader> loaders = new LinkedHashMap<>();

@@ -1,6 +1,5 @@
 package org.nexq.internal.python;
 
-import org.nexq.internal.engine.call.HandlerScope;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -19,6 +18,7 @@ import org.nexq.internal.config.ListenConfig;
 import org.nexq.internal.config.WorkersConfig;
 import org.nexq.internal.control.ControlProtocol;
 import org.nexq.internal.engine.call.ApiViews;
+import org.nexq.internal.engine.call.HandlerScope;
 import org.nexq.internal.engine.call.PluginServices;
 import org.nexq.internal.engine.call.WorkerEnvironment;
 import org.nexq.internal.envelope.Audience;
@@ -33,7 +33,10 @@ import org.nexq.model.NexException;
 import org.nexq.model.ResultCode;
 import org.slf4j.Logger;
 
-/** Passes calls to a script's interpreter, each from a handler thread that waits for its result, and carries out what the script asks. */
+/**
+ * Passes calls to a script's interpreter, and carries out the script's requests. Each call holds a handler thread until
+ * its result comes.
+ */
 final class Bridge implements Interpreter.Listener {
     private static final int PEER_BYTES = 2 * Long.BYTES + Short.BYTES + 4 * Byte.BYTES;
 
@@ -67,7 +70,10 @@ final class Bridge implements Interpreter.Listener {
         environment = services.environment();
     }
 
-    /** A worker of an exclusive pool starts its plugins on the thread that reads its lane, so that one must not wait. */
+    /**
+     * Starts the interpreter. Only a stateless script is waited for: a script with state has an exclusive pool, whose
+     * worker starts its plugins on the lane thread.
+     */
     void start(Supplier<Process> process, ScriptImage image) throws IOException {
         WorkersConfig limits = environment.config().workers();
         Interpreter started = new Interpreter(process, log, limits.startTimeout(), this);
@@ -163,7 +169,10 @@ final class Bridge implements Interpreter.Listener {
                 .put(address);
     }
 
-    /** At its deadline a call is cancelled. It still waits for its end, so that the connection's next call cannot overlap it. */
+    /**
+     * Sends a frame and waits for its result. At the deadline it cancels the script's task, but still waits for that
+     * task to end, so that the connection's next call cannot overlap it.
+     */
     private byte[] ask(Interpreter.Kind kind, ByteBuffer body, int slot) throws IOException {
         long tag = tags.incrementAndGet();
         PendingCall call = new PendingCall(slot, new CompletableFuture<>());

@@ -18,8 +18,8 @@ import org.nexq.internal.process.Threads;
 import org.slf4j.Logger;
 
 /**
- * A script's process. A frame on its standard input or output is a length, a kind, a tag and a body, all little-endian. What the script
- * prints goes to the log.
+ * A script's process. A frame on its standard input or output is a length, a kind, a tag and a body, all little-endian.
+ * What the script prints goes to the log.
  */
 final class Interpreter {
     /** {@code nexq_bridge.py} has the same numbers, and the layout of each body. */
@@ -71,7 +71,10 @@ final class Interpreter {
                 .position(HEADER_BYTES);
     }
 
-    /** Begins to read, or throws a {@link Failure} if it could not be started. {@code freezeTime} is the longest silence once it is ready. */
+    /**
+     * Starts reading frames, or throws a {@link Failure} if the process could not be started. {@code freezeTime} is the
+     * longest silence once the script is ready.
+     */
     void watch(Duration freezeTime) {
         Process started = started();
         Threads.startDaemon("python-frames", () -> readFrames(started, freezeTime));
@@ -110,7 +113,10 @@ final class Interpreter {
         }
     }
 
-    /** This thread starts the process, since it lives for as long as that does. */
+    /**
+     * Starts the process and logs its output. The process is killed when the thread that started it ends, so this
+     * thread stays until the process exits.
+     */
     private void relayOutput(Supplier<Process> start) {
         try {
             process.complete(start.get());

@@ -18,8 +18,9 @@ import org.nexq.model.NexException;
 import org.nexq.model.ResultCode;
 
 /**
- * The players whom a script with state has met. That state is lost with its interpreter, and they would go on without their lobbies and
- * notifications. So each is marked in the directory, and the next interpreter's worker has them log in again.
+ * The players who have called a script that keeps state. That state is lost with the interpreter, which would leave
+ * them connected without their lobbies and notifications. So each is marked in the directory with the interpreter's id,
+ * and the next interpreter's worker disconnects them so that they log in again.
  */
 final class KnownPlayers {
     private static final int PAGE = 1000;
@@ -33,7 +34,8 @@ final class KnownPlayers {
 
     KnownPlayers(String script, Context context, PluginServices services) {
         ClusterConfig cluster = services.environment().config().cluster();
-        interpreterId = Attribute.of("nexq.python." + script + (cluster == null ? "" : "." + cluster.node()), String.class);
+        interpreterId =
+                Attribute.of("nexq.python." + script + (cluster == null ? "" : "." + cluster.node()), String.class);
         this.context = context;
         front = services.environment().front();
         attributes = services.attributes();
@@ -46,7 +48,8 @@ final class KnownPlayers {
             if (disconnectIfKnownBefore(call.session())) {
                 throw new NexException(ResultCode.CORE_OPERATION_ABORTED, "the script has lost its state");
             }
-            front.apply(List.of(new Effect.SetAttribute(connection, interpreterId.name(), attributes.encode(interpreterId, own))));
+            front.apply(List.of(
+                    new Effect.SetAttribute(connection, interpreterId.name(), attributes.encode(interpreterId, own))));
             connections.add(connection);
         }
     }

@@ -17,7 +17,7 @@ final class ConfigChecks {
 
     private ConfigChecks() {}
 
-    /** It judges only what the games that are loaded can settle. */
+    /** Skips each check that would need a game which this process has not loaded. */
     static void run(Config config, Collection<LoadedGame> games) {
         config.pools().forEach((pool, members) -> {
             List<LoadedGame> own = games.stream()

@@ -49,7 +49,7 @@ public final class Worker {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
     private static final Duration RETRY = Duration.ofMillis(25);
     private static final Duration QUIET_WAIT = Duration.ofSeconds(5);
-    /** How long stop hooks may take once there is no front left to end a worker that lingers. */
+    /** How long stop hooks may take when the front has gone, and so cannot kill a worker that is slow to exit. */
     private static final Duration STOP_HOOK_TIME = Duration.ofSeconds(2);
 
     /**

@@ -57,7 +57,9 @@ final class WorkerStartup implements AutoCloseable {
         return outage != null ? outage : hookFailure;
     }
 
-    /** Adds to a failure the migrations that have run since then, whichever worker ran them, since they stay. */
+    /**
+     * Adds to a failure the migrations that any worker has run since {@code sinceNs}, because they stay in the store.
+     */
     static Failure withMigrationsSince(List<WorkerStartup> games, long sinceNs, Failure failure) {
         List<String> ran = new ArrayList<>();
         for (WorkerStartup each : games) {

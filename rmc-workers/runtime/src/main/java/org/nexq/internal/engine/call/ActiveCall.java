@@ -10,7 +10,7 @@ import org.nexq.model.Encoding;
 import org.nexq.model.NexException;
 import org.nexq.model.ResultCode;
 
-/** A handler's {@link Call}. It is never reused, so a plugin that keeps one cannot come upon another player's. */
+/** A handler's {@link Call}. It is never reused, so a plugin that keeps one cannot reach another player's call. */
 final class ActiveCall implements Call {
     private final PluginServices services;
     private final ServedMethod route;

@@ -18,12 +18,12 @@ public interface FrontLink {
     /** Sends an outbox that belongs to no call. */
     void apply(List<Effect> effects) throws InterruptedException;
 
-    /** As {@link #apply}, at the cost of whoever made the call in this slot. */
+    /** As {@link #apply}, but the effects count against the fair share of the caller in this slot. */
     default void applyFor(int slot, List<Effect> effects) throws InterruptedException {
         apply(effects);
     }
 
-    /** The {@link CommitId#worker}, or 0 while no front would ask after this worker's commits. */
+    /** The {@link CommitId#worker}, or 0 while no front keeps track of this worker's commits. */
     default long workerId() {
         return 0;
     }

@@ -2,7 +2,7 @@ package org.nexq.internal.engine.call;
 
 import org.jspecify.annotations.Nullable;
 
-/** A front keeps a serial group on its own node. These locks in the database keep it between the nodes of a cluster. */
+/** A front enforces a serial group only on its own node. These database locks enforce it across a cluster. */
 final class GroupLocks {
     private GroupLocks() {}
 

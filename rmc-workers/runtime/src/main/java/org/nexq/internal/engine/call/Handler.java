@@ -1,11 +1,11 @@
 package org.nexq.internal.engine.call;
 
-import org.nexq.internal.reflect.Invocations;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.nexq.api.Call;
 import org.nexq.api.Next;
+import org.nexq.internal.reflect.Invocations;
 import org.nexq.model.DecodeException;
 import org.nexq.model.NexReader;
 import org.nexq.model.NexWriter;
@@ -61,7 +61,15 @@ public record Handler(
                 all[i] = supplied.get(i) == Call.class || wrapped == null
                         ? runner.activeCall()
                         : new Proceeding(
-                                signature, wrapped, runner, runner.activeCall(), body, offset, length, in.remaining(), out);
+                                signature,
+                                wrapped,
+                                runner,
+                                runner.activeCall(),
+                                body,
+                                offset,
+                                length,
+                                in.remaining(),
+                                out);
             }
             System.arraycopy(arguments, 0, all, supplied.size(), arguments.length);
             arguments = all;
@@ -85,7 +93,8 @@ public record Handler(
     }
 
     /**
-     * The way from a wrapper to what it wraps. The last {@code unread} bytes are parameters that it does not declare.
+     * A wrapper's {@link Next}. The request's last {@code unread} bytes are parameters that the wrapper does not
+     * declare.
      */
     @SuppressWarnings("NullAway") // It does not follow a nullable type argument to the methods of Next.
     private record Proceeding(

@@ -144,8 +144,8 @@ public final class HandlerRunner implements HandlerTable.Guard {
     }
 
     /**
-     * Runs a method that may start over, unless a wrapper or an interceptor has begun to write, which it could not
-     * repeat.
+     * Runs a restartable method. If a wrapper or an interceptor has written to the store already, the method runs once
+     * without restarts, since a rollback would lose that write.
      */
     void restartable(Task method) throws Exception {
         String group = Objects.requireNonNull(route).serialGroup();

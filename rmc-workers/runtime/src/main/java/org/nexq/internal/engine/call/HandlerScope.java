@@ -28,7 +28,6 @@ public final class HandlerScope {
     /** The slot of work that belongs to no call. */
     public static final int NO_SLOT = -1;
 
-
     private static final int MAX_OUTBOX_BYTES = 32 << 20;
     private static final int BYTES_PER_EFFECT = 64;
     private static final ThreadLocal<@Nullable HandlerScope> CURRENT = new ThreadLocal<>();
@@ -107,7 +106,7 @@ public final class HandlerScope {
         }
     }
 
-    /** Adds to the outbox an effect that holds about so many bytes. */
+    /** Adds an effect to the outbox. {@code bytes} is its approximate size. */
     void add(Effect effect, int bytes) {
         outboxBytes += bytes + BYTES_PER_EFFECT;
         if (outboxBytes > MAX_OUTBOX_BYTES) {
@@ -175,7 +174,7 @@ public final class HandlerScope {
         return open == null || open.tryRestart(writeStatements);
     }
 
-    /** Undoes all SQL, and the effects after the first so many. */
+    /** Undoes all SQL, and all but the first {@code effectCount} effects. */
     void undoAfter(int effectCount) {
         dropEffectsAfter(effectCount);
         Transaction open = transaction;

@@ -57,7 +57,7 @@ public record MethodSignature(
         return key(protocol, method);
     }
 
-    /** The same Java method as another RMC method. */
+    /** Returns a copy that serves the same Java method under other RMC ids and names. */
     public MethodSignature as(
             int protocolId,
             int methodId,

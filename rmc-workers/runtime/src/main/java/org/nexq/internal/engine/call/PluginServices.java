@@ -126,8 +126,8 @@ public final class PluginServices {
     }
 
     /**
-     * Throws if a player is banned or the game is in maintenance. Where a handler cannot wait, the check at CONNECT
-     * must do.
+     * Throws if a player is banned or the game is in maintenance. A handler that cannot wait for the front skips this
+     * check, and relies on the one at CONNECT.
      */
     void admit(long pid, @Nullable InetSocketAddress hppFrom) {
         HandlerScope scope = HandlerScope.current();

@@ -19,8 +19,12 @@ import org.nexq.internal.reflect.Records;
 
 /**
  * One call to a {@linkplain org.nexq.api.Protocol#restartable restartable} method. A hook runs on the handler's thread,
- * so a quick one costs no hand-over and can use the transaction. If it is slow, a timer gives up the handler's
- * transaction and serial group meanwhile. What the method has read is then out of date, so it starts over. A partitioned method also starts over when it needs more than one partition. */
+ * so a quick one needs no thread switch and can use the transaction. If a hook is slow, a timer rolls the transaction
+ * back and leaves the serial group, so that other calls can run. What the method has read is then out of date, so it
+ * starts over.
+ *
+ * <p>A partitioned method also starts over when it needs more than one partition.
+ */
 public final class RestartableRun {
     private static final long SLOW_HOOK_MS = 10;
 
@@ -31,7 +35,7 @@ public final class RestartableRun {
 
     private static final ScheduledExecutorService TIMER = newTimer();
 
-    /** Unwinds the method. It is no exception, so that the method's own catch clauses let it pass. */
+    /** Unwinds the method. It is an {@link Error}, so that the method's own catch clauses let it pass. */
     private static final class Restart extends Error {
         private static final long serialVersionUID = 1;
 
@@ -83,7 +87,7 @@ public final class RestartableRun {
         return run == null ? call.call() : run.answer(List.of(hook, Arrays.asList(arguments)), call);
     }
 
-    /** Runs the method until it has got through with its locks. */
+    /** Runs the method again and again, until one run has held its locks from start to end. */
     void run(Task method) throws Exception {
         int effects = scope.effects().size();
         for (int runs = 1; ; runs++) {

@@ -27,7 +27,7 @@ import org.nexq.model.Preset;
 import org.nexq.model.ResultCode;
 import org.nexq.model.StationUrl;
 
-/** All that needs a key: issuing tickets, and checking HPP's password signatures. Plugins never see the server's. */
+/** Issues tickets and checks HPP's password signatures, so that plugins never see the server's key. */
 final class TicketIssuer implements Tickets {
     private static final int MAX_CACHED_KEYS = 50_000;
     private static final int SECURE_STREAM_TYPE = 10;
@@ -96,7 +96,7 @@ final class TicketIssuer implements Tickets {
         return new ServerTicket(now, pid, sessionKey, false).seal(game, serverKey());
     }
 
-    /** Dates the ticket before all that it waits for, so that a ban or a change of password meanwhile revokes it. */
+    /** Takes the ticket's time before any wait, so that a ban or a change of password during the wait revokes it. */
     private byte[] issue(long pid, Supplier<byte[]> key, boolean tokenDue) {
         Instant now = services.environment().clock().instant();
         services.admit(pid, null);

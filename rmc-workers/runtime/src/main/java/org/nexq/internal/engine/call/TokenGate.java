@@ -11,10 +11,10 @@ import org.nexq.model.NexException;
 import org.nexq.model.ResultCode;
 
 /**
- * Keeps every plugin's methods from a caller whose token the validator has not accepted.
+ * Refuses calls from a player whose token the validator has not accepted.
  *
- * <p>Plugins get the validator wrapped in one of these. That is how it learns that RegisterEx has been shown a good
- * token, whichever plugin serves that method and however its parameters are laid out.
+ * <p>Plugins get the validator wrapped in a gate. The gate thus sees RegisterEx validate a token, whichever plugin
+ * serves that method and however its parameters are laid out.
  */
 public final class TokenGate implements TokenValidator {
     private static final int SECURE_CONNECTION = 11;

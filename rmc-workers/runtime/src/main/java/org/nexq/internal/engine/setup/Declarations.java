@@ -56,10 +56,11 @@ final class Declarations {
     final List<PluginDependency> dependencies = new ArrayList<>();
     final PluginMetrics metrics;
 
-    /** Null unless it keeps files. */
+    /** Null unless it supplies friends to all games. */
     @Nullable
     Friends friendsForAllGames;
 
+    /** Null unless it keeps files. */
     @Nullable
     GameFiles files;
 

@@ -71,7 +71,8 @@ public final class PluginHost implements HandlerTable {
     private final String game;
 
     /**
-     * A non-blocking handler that hangs stops its whole worker. Among several games, only stock ones may run that risk.
+     * A non-blocking handler that hangs stops its whole worker. So on a server with several games, handlers run on the
+     * lane thread only if all plugins of their game are stock ones.
      */
     private final boolean mayUseLaneThread;
 
@@ -165,7 +166,7 @@ public final class PluginHost implements HandlerTable {
         }
     }
 
-    /** Runs the stop hooks of the plugins that have started, last first. One that fails does not keep the others. */
+    /** Runs the stop hooks of the plugins that have started, last first. If one fails, the others still run. */
     public synchronized void stop() {
         while (!started.isEmpty()) {
             Declarations plugin = started.remove(started.size() - 1);

@@ -52,8 +52,8 @@ final class StartHooks {
     }
 
     /**
-     * Throws if this plugin has yet to start, or another has whose interceptors, wrappers or hooks could run in its
-     * handlers.
+     * Throws if this plugin has yet to start. It also throws if a plugin with interceptors, wrappers or hooks has yet
+     * to start, since those could run in this plugin's handlers.
      */
     void requireStarted(String plugin) {
         if (waiting.isEmpty()) {
