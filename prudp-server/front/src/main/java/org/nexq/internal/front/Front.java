@@ -1,14 +1,10 @@
 package org.nexq.internal.front;
 
-import io.netty.buffer.Unpooled;
-import io.netty.channel.Channel;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -17,11 +13,8 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
-import org.jspecify.annotations.Nullable;
 import org.nexq.internal.config.Config;
 import org.nexq.internal.config.GameConfig;
-import org.nexq.internal.control.ControlProtocol;
-import org.nexq.internal.control.ControlRequest;
 import org.nexq.internal.envelope.QueryAnswer;
 import org.nexq.internal.front.admin.AdminServer;
 import org.nexq.internal.front.cluster.ConnectionIds;
@@ -42,31 +35,22 @@ import org.nexq.internal.front.transport.FailureRecorder;
 import org.nexq.internal.front.transport.RequestReader;
 import org.nexq.internal.front.transport.TurnPacer;
 import org.nexq.internal.front.transport.net.FailureSample;
-import org.nexq.internal.front.transport.net.HandoverSocket;
 import org.nexq.internal.front.transport.net.LegacyTls;
 import org.nexq.internal.front.transport.net.Network;
 import org.nexq.internal.lane.LaneStore;
 import org.nexq.internal.lane.UnrunCallLog;
 import org.nexq.internal.log.Logging;
 import org.nexq.internal.process.Failure;
-import org.nexq.internal.process.RoleLock;
 import org.nexq.internal.process.StateDirectory;
-import org.nexq.internal.process.Threads;
 import org.nexq.internal.router.GameRouter;
 import org.nexq.internal.router.Router;
 import org.nexq.internal.router.sessions.Cluster;
 import org.nexq.internal.router.sessions.SessionDirectory;
 import org.nexq.internal.router.sessions.SingleNode;
 import org.nexq.internal.status.FrontStatus;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** The front: its parts, put together, and the one thread that runs them. */
+/** Builds the front's parts, and runs them on one thread. */
 public final class Front {
-    private static final Logger LOG = LoggerFactory.getLogger(Front.class);
-    private static final long HANDOVER_TURN_NS = TimeUnit.MILLISECONDS.toNanos(2);
-    private static final long TRANSFER_POLL_NS = TimeUnit.MILLISECONDS.toNanos(100);
-
     private final Config config;
     private final StateDirectory state;
     private final byte[] secret;
@@ -83,28 +67,21 @@ public final class Front {
     private final FrontParts parts;
     private final ClusterEvents clusterEvents;
     private final OperatorCommands commands;
-
-    /** What to close at the end, last opened first. */
-    private final ArrayDeque<AutoCloseable> opened;
-
+    private final FrontReplacement replacement;
+    private final Resources resources;
     private volatile boolean stopRequested;
-    private ControlRequest.@Nullable TakeOver takeOver;
-    private @Nullable Handover handover;
 
-    /** What a front that has handed over still closes. */
-    private final ArrayDeque<AutoCloseable> own = new ArrayDeque<>();
-
-    private Front(Config config, StateDirectory state, ArrayDeque<AutoCloseable> opened) throws IOException {
+    private Front(Config config, StateDirectory state, Resources resources) throws IOException {
         this.config = config;
-        this.opened = opened;
+        this.resources = resources;
         this.state = state;
         secret = state.serverSecret(
                 config.cluster() == null ? null : config.cluster().secretFile());
 
-        LaneStore lanes = keep(LaneStore.open(state.lanes(), config.queue(), loop::wakeUp));
-        NatsNode node = config.cluster() == null ? null : keep(NatsNode.connect(config, state, secret, loop));
+        LaneStore lanes = resources.addTransferable(LaneStore.open(state.lanes(), config.queue(), loop::wakeUp));
+        NatsNode node = config.cluster() == null ? null : resources.addTransferable(NatsNode.connect(config, state, secret, loop));
         ClusterViews clusters = node == null ? singleNode(state) : node::add;
-        JobFile jobs = keep(new JobFile(state.root().resolve("jobs"), Clock.systemUTC()));
+        JobFile jobs = resources.addTransferable(new JobFile(state.root().resolve("jobs"), Clock.systemUTC()));
         history = new HistoryWriter(config.history(), new SecureRandom(), System.nanoTime());
         access = new AccessControl(history, node != null, System.nanoTime());
         List<GameRouter.Dependencies> outside = new ArrayList<>();
@@ -130,8 +107,8 @@ public final class Front {
                 System.nanoTime());
         ready = router.workers()::ready;
 
-        UnrunCallLog unrun = keepOwn(new UnrunCallLog(state.lanes()));
-        network = keep(new Network(config));
+        UnrunCallLog unrun = resources.add(new UnrunCallLog(state.lanes()));
+        network = resources.addTransferable(new Network(config));
         for (GameConfig game : config.hosted()) {
             GameRouter routed = router.games().get(games.size());
             Cluster cluster = outside.get(games.size()).cluster();
@@ -148,17 +125,15 @@ public final class Front {
             games.add(new HostedGame(
                     game, routed, cluster, clients, requests, network.add(game, secret, requests, failures)));
         }
-        keep(workers);
+        resources.addTransferable(workers);
         loop.attach(network.eventLoop());
         var operations = new Operations(games, history, access);
         commands = new OperatorCommands(router, games, lanes, workers, recent, operations, System.nanoTime());
-        var control = keep(new ControlSockets(
-                network,
-                () -> new ControlHandler(
-                        commands, router.workers(), workers, lanes, state.root(), this::serveReplacement)));
+        var control = resources.addTransferable(new ControlSockets(network, this::newControlHandler));
         parts = new FrontParts(
-                config, games, router, network, lanes, workers, control, history, access, recent, jobs, node);
+                config, state, loop, resources, games, router, network, lanes, workers, control, history, access, recent, jobs, node);
         clusterEvents = new ClusterEvents(parts);
+        replacement = new FrontReplacement(parts, clusterEvents, this::turn, () -> stopRequested);
         Logging.onError(text -> loop.execute(() -> noteError(text)));
     }
 
@@ -199,63 +174,31 @@ public final class Front {
         if (config.hosted().stream().anyMatch(game -> game.listen().legacyTls())) {
             LegacyTls.allow();
         }
-        ArrayDeque<AutoCloseable> opened = new ArrayDeque<>();
+        Resources resources = new Resources();
         try {
-            RoleLock lock = locks ? state.lock("front") : null;
-            if (lock != null) {
-                opened.push(lock);
+            if (locks) {
+                resources.addLock(state.lock("front"));
             }
-            Front front = new Front(config, state, opened);
-            if (lock != null) {
-                front.own.push(lock);
-            }
+            Front front = new Front(config, state, resources);
             opening.finish(front);
             return front;
         } catch (IOException e) {
-            closeAll(opened);
+            resources.closeAll();
             throw Failure.runtime("Cannot use the state directory " + state, e);
         } catch (RuntimeException e) {
-            closeAll(opened);
+            resources.closeAll();
             throw e;
         }
     }
 
     /**
-     * Keeps its workers company until the supervisor says to take over, and does so. Returns false, with everything closed, if it is stopped first.
+     * Serves only its own workers until the supervisor says to take over, and then replaces the serving front. Returns
+     * false, with everything closed, if it is stopped first.
      *
      * @throws Failure if the other front goes on serving. The process must then exit.
      */
     public boolean takeOver(int generation) {
-        while (takeOver == null) {
-            if (stopRequested) {
-                closeAll(opened);
-                return false;
-            }
-            network.poll(workers.trySleep() ? Router.INSPECTION_NS : 0);
-            workers.awake();
-            router.turn(System.nanoTime());
-            workers.flush(System.nanoTime());
-        }
-        Takeover takeover = new Takeover(parts, state);
-        takeover.run(takeOver.dropped(), this::bind);
-        network.start();
-        clusterEvents.handleAll();
-        router.workers().promote(generation, takeOver.keptPools(), System.nanoTime());
-        router.resume(System.nanoTime());
-        turn(System.nanoTime());
-        takeover.report();
-        if (parts.node() != null) {
-            parts.node().keepLease();
-        }
-        parts.lanes().retainLeftovers();
-        Threads.startDaemon("front-lock", () -> {
-            RoleLock lock = state.awaitLock("front");
-            loop.execute(() -> {
-                own.push(lock);
-                opened.addLast(lock);
-            });
-        });
-        return true;
+        return replacement.takeOver(generation, this::bind);
     }
 
     /** Serves until {@link #stop}, stops cleanly, and closes everything. */
@@ -269,17 +212,11 @@ public final class Front {
      */
     public void run(Runnable onHandedOver) {
         try {
-            while (clusterEvents.expulsion() == null && (!stopRequested || handover != null)) {
-                turn(handover == null ? Long.MAX_VALUE : System.nanoTime() + HANDOVER_TURN_NS);
-                Handover.Outcome outcome =
-                        handover == null ? Handover.Outcome.WAITING : handover.advance(System.nanoTime());
-                if (outcome == Handover.Outcome.DONE) {
-                    opened.clear();
-                    onHandedOver.run();
-                    leave();
+            while (clusterEvents.expulsion() == null && (!stopRequested || replacement.isHandingOver())) {
+                turn(replacement.nextDeadlineNs());
+                if (replacement.advanceHandover()) {
+                    replacement.leave(onHandedOver);
                     return;
-                } else if (outcome == Handover.Outcome.FAILED) {
-                    handover = null;
                 }
             }
             Shutdown shutdown = new Shutdown(config, router, games, history, network, System.nanoTime());
@@ -287,7 +224,7 @@ public final class Front {
                 turn(System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(5));
             }
         } finally {
-            closeAll(opened);
+            resources.closeAll();
         }
         Failure expulsion = clusterEvents.expulsion();
         if (expulsion != null) {
@@ -345,57 +282,15 @@ public final class Front {
             });
         }
         var lobbies = new LobbyListing(games);
-        keepOwn(AdminServer.open(
+        resources.add(AdminServer.open(
                 config,
                 network.listening(),
                 () -> CompletableFuture.supplyAsync(() -> commands.status(true), loop),
                 () -> CompletableFuture.supplyAsync(lobbies::current, loop).thenCompose(Function.identity())));
     }
 
-    private boolean serveReplacement(ControlRequest request, Channel socket) {
-        if (request instanceof ControlRequest.HandoverVersion) {
-            socket.writeAndFlush(Unpooled.wrappedBuffer(ControlProtocol.ok(parts.handoverVersion())));
-        } else if (request instanceof ControlRequest.TakeOver order) {
-            takeOver = order;
-            socket.writeAndFlush(Unpooled.wrappedBuffer(ControlProtocol.ok(true)));
-        } else if (!(request instanceof ControlRequest.PassListeners || request instanceof ControlRequest.HandOver)) {
-            return false;
-        } else if (stopRequested || handover != null) {
-            socket.close();
-        } else if (request instanceof ControlRequest.HandOver order) {
-            handover = new Handover(parts, order, socket, this::settle, System.nanoTime());
-        } else {
-            try {
-                network.listening().pass(HandoverSocket.of(socket));
-            } catch (UncheckedIOException newFrontHasGone) {
-                socket.close();
-            }
-        }
-        return true;
-    }
-
-    private void settle() {
-        CompletableFuture<Void> reached = CompletableFuture.runAsync(() -> {}, loop);
-        do {
-            turn(System.nanoTime());
-        } while (!reached.isDone());
-        // The end of a turn may have closed connections.
-        clusterEvents.handleAll();
-        router.turn(System.nanoTime());
-        workers.flush(System.nanoTime());
-    }
-
-    /** Lets go of all that the new front serves, and closes no lane. */
-    private void leave() {
-        parts.control().abandon();
-        network.abandon();
-        closeAll(own);
-        if (parts.node() != null) {
-            parts.node().abandon();
-        }
-        while (network.hasTransfers() && !stopRequested) {
-            LockSupport.parkNanos(TRANSFER_POLL_NS);
-        }
+    private ControlHandler newControlHandler() {
+        return new ControlHandler(commands, router.workers(), workers, parts.lanes(), state.root(), replacement);
     }
 
     private void noteError(String text) {
@@ -411,25 +306,5 @@ public final class Front {
         ConnectionIds ids = new ConnectionIds(state.root().resolve("connection-ids"), Instant.now());
         return (game, directory, revocations) -> new SingleNode(
                 ids::next, QueryAnswer.Address.forOwnLogins(game.listen(), game.game()), List.of(ids.earlierRuns()));
-    }
-
-    private <T extends AutoCloseable> T keep(T part) {
-        opened.push(part);
-        return part;
-    }
-
-    private <T extends AutoCloseable> T keepOwn(T part) {
-        own.push(part);
-        return keep(part);
-    }
-
-    private static void closeAll(ArrayDeque<AutoCloseable> opened) {
-        while (!opened.isEmpty()) {
-            try {
-                opened.pop().close();
-            } catch (Exception e) {
-                LOG.warn("A part of the front did not close cleanly.", e);
-            }
-        }
     }
 }

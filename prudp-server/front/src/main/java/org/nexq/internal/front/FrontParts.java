@@ -1,8 +1,10 @@
 package org.nexq.internal.front;
 
 import java.util.List;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.config.Config;
+import org.nexq.internal.control.ControlRequest;
 import org.nexq.internal.envelope.EnvelopeKind;
 import org.nexq.internal.front.cluster.NatsNode;
 import org.nexq.internal.front.control.AccessControl;
@@ -15,11 +17,15 @@ import org.nexq.internal.front.transport.net.IoTransport;
 import org.nexq.internal.front.transport.net.Network;
 import org.nexq.internal.lane.Lane;
 import org.nexq.internal.lane.LaneStore;
+import org.nexq.internal.process.StateDirectory;
 import org.nexq.internal.router.Router;
 
-/** What a handover reaches of a front. {@code node} is null outside a cluster. */
+/** The parts of a front, for the classes that work on several of them. {@code node} is null outside a cluster. */
 record FrontParts(
         Config config,
+        StateDirectory state,
+        Executor loop,
+        Resources resources,
         List<HostedGame> games,
         Router router,
         Network network,

@@ -22,7 +22,6 @@ import org.nexq.internal.front.transport.net.HandoverSocket;
 import org.nexq.internal.lane.Lane;
 import org.nexq.internal.lane.LanePosition;
 import org.nexq.internal.process.Failure;
-import org.nexq.internal.process.StateDirectory;
 import org.nexq.internal.process.Threads;
 import org.nexq.internal.prudp.Connection;
 import org.nexq.internal.prudp.PrudpServer;
@@ -45,15 +44,13 @@ final class Takeover {
     private static final String KILL_AT = System.getProperty("nexq.takeover.kill-at", "");
 
     private final FrontParts front;
-    private final StateDirectory state;
     private final List<Channel> workerSockets = new ArrayList<>();
     private final List<Integer> commandSockets = new ArrayList<>();
     private List<WorkerHandle> workers = List.of();
     private long pausedNs;
 
-    Takeover(FrontParts front, StateDirectory state) {
+    Takeover(FrontParts front) {
         this.front = front;
-        this.state = state;
     }
 
     /**
@@ -65,7 +62,7 @@ final class Takeover {
     void run(List<String> dropped, Runnable bind) {
         try {
             reach("standby");
-            HandoverSocket previous = HandoverSocket.connect(state.frontSocket());
+            HandoverSocket previous = HandoverSocket.connect(front.state().frontSocket());
             // The serving front and the supervisor bound every wait.
             previous.setPatience(Duration.ofDays(1));
             previous.request(new ControlRequest.PassListeners());
@@ -160,7 +157,7 @@ final class Takeover {
         for (int i = 0; i < workers.size(); i++) {
             front.control().adopt(workerSockets.get(i), workers.get(i));
         }
-        front.control().adopt(commandSockets, state.frontSocket());
+        front.control().adopt(commandSockets, front.state().frontSocket());
     }
 
     /** Follows the first turn. */
