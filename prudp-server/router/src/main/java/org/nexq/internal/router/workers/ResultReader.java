@@ -90,12 +90,12 @@ final class ResultReader {
         if (message instanceof ToFront.Ask ask) {
             onQuery(worker, ask);
         } else if (message instanceof ToFront.Apply apply) {
-            int game = worker.frontNumber(apply.game());
+            int game = worker.gameNumbers.toFront(apply.game());
             if (game >= 0) {
                 worker.completerOf(game).apply(apply.effects());
             }
         } else if (message instanceof ToFront.ApplyFor apply) {
-            int game = worker.frontNumber(apply.game());
+            int game = worker.gameNumbers.toFront(apply.game());
             if (worker.taskIn(apply.slot()) instanceof CallTask call && call.game() == game) {
                 worker.completerOf(game).send(call, apply.effects(), nowNs);
             } else if (game >= 0) {
@@ -126,7 +126,7 @@ final class ResultReader {
     }
 
     private void onQuery(WorkerHandle worker, ToFront.Ask ask) {
-        int number = worker.frontNumber(ask.game());
+        int number = worker.gameNumbers.toFront(ask.game());
         long queryId = ask.queryId();
         if (number < 0) {
             worker.tell(new ToWorker.Answered(queryId, new QueryAnswer.Unavailable("the game has been removed")));

@@ -10,14 +10,12 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.function.ToIntFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.control.Registration;
 import org.nexq.internal.envelope.CommitId;
 import org.nexq.internal.envelope.EnvelopeReader;
 import org.nexq.internal.envelope.EnvelopeWriter;
-import org.nexq.internal.envelope.MalformedEnvelopeException;
 import org.nexq.internal.envelope.QueryAnswer;
 import org.nexq.internal.envelope.ToFront;
 import org.nexq.internal.envelope.ToWorker;
@@ -44,6 +42,7 @@ public final class WorkerHandle implements PoolMember {
     final WorkerPool pool;
     final WorkerLane lane;
     final WorkerProcess process;
+    final GameNumbers gameNumbers;
     final CallStats calls = new CallStats();
     final long id;
 
@@ -82,10 +81,6 @@ public final class WorkerHandle implements PoolMember {
     private final int[] byDemand = new int[ThreadDemand.values().length];
     private final BitSet ownSlots = new BitSet();
     private final List<WorkerRegistry.Game> games;
-    /** For each of the worker's games its number in this front, or -1. They differ for a worker that an earlier front started. */
-    private final int[] frontNumbers;
-    /** The reverse. */
-    private final int[] ownNumbers;
 
     /** By game. */
     private final int[] threadsHeld;
@@ -120,8 +115,7 @@ public final class WorkerHandle implements PoolMember {
         slots = new WorkerTask[registration.slots()];
         freeSlots = new int[slots.length];
         Arrays.setAll(freeSlots, slot -> slot);
-        frontNumbers = IntStream.range(0, registration.games().size()).toArray();
-        ownNumbers = IntStream.range(0, games.size()).toArray();
+        gameNumbers = new GameNumbers(registration.games().size(), games.size());
     }
 
     @Override
@@ -171,7 +165,7 @@ public final class WorkerHandle implements PoolMember {
         boolean withinShare = games.size() == 1
                 || SharedLimit.mayTake(
                         (forThread ? threadsHeld : nonBlockingHeld)[game], free, ThreadDemand.reserve(threads));
-        return free > 0 && withinShare && hasGame(game) && usedSlots < slots.length && !stalled && hasLaneRoom();
+        return free > 0 && withinShare && gameNumbers.workerHas(game) && usedSlots < slots.length && !stalled && hasLaneRoom();
     }
 
     @Override
@@ -182,25 +176,13 @@ public final class WorkerHandle implements PoolMember {
         task.onDispatched(this, ++lastSequence, nowNs);
         overdue.clear(slot);
         lane.offer(slot, task.sequence());
-        task.encode(out, slot, ownNumbers[task.game()]);
+        task.encode(out, slot, gameNumbers.toWorker(task.game()));
         lane.write(out.array(), 0, out.length());
     }
 
     @Override
     public void grant(long queryId) {
         tell(new ToWorker.Answered(queryId, new QueryAnswer.Granted(true)));
-    }
-
-    boolean hasGame(int game) {
-        return ownNumbers[game] >= 0;
-    }
-
-    /** This front's number for a game that the worker names, or -1 if the front no longer has it. */
-    int frontNumber(int ownNumber) {
-        if (ownNumber >= frontNumbers.length) {
-            throw new MalformedEnvelopeException("there is no game " + ownNumber);
-        }
-        return frontNumbers[ownNumber];
     }
 
     public @Nullable WorkerTask taskIn(int slot) {
@@ -348,7 +330,7 @@ public final class WorkerHandle implements PoolMember {
                 .flag(awaitsPromotion)
                 .flag(hasBeenActive);
         saved.number(hungSinceNs).number(killAtNs).number(lastSequence).value(stats);
-        IntStream.of(frontNumbers).forEach(saved::integer);
+        gameNumbers.save(saved);
         saved.integer(inFlight);
         for (int slot = 0; slot < slots.length; slot++) {
             WorkerTask task = slots[slot];
@@ -369,13 +351,7 @@ public final class WorkerHandle implements PoolMember {
         killAtNs = in.number();
         lastSequence = in.number();
         stats = (ToFront.Stats) in.value(ToFront.class);
-        Arrays.fill(ownNumbers, -1);
-        for (int own = 0; own < frontNumbers.length; own++) {
-            frontNumbers[own] = successors.applyAsInt(in.integer());
-            if (frontNumbers[own] >= 0) {
-                ownNumbers[frontNumbers[own]] = own;
-            }
-        }
+        gameNumbers.load(in, successors);
         in.forEach(() -> {
             int slot = in.integer();
             WorkerTask task = Objects.requireNonNull(tasks.get(successors.applyAsInt(in.integer())))

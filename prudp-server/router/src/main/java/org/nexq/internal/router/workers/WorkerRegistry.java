@@ -139,7 +139,7 @@ public final class WorkerRegistry {
                 worker.generation = generation;
                 // No new worker of its pool will say that it serves nothing of the games that have been added.
                 IntStream.range(0, games.size())
-                        .filter(game -> !worker.hasGame(game))
+                        .filter(game -> !worker.gameNumbers.workerHas(game))
                         .forEach(game -> games.get(game)
                                 .calls()
                                 .adopt(
