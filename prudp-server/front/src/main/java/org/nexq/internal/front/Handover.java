@@ -16,8 +16,6 @@ import org.nexq.internal.front.control.HostedGame;
 import org.nexq.internal.front.transport.net.Descriptors;
 import org.nexq.internal.front.transport.net.HandoverSocket;
 import org.nexq.internal.process.Threads;
-import org.nexq.internal.prudp.CloseCause;
-import org.nexq.internal.prudp.PrudpServer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -74,7 +72,7 @@ final class Handover {
         setAccepting(false);
         // Their close events run here, under the plugins that knew them.
         dropped.forEach(game ->
-                game.listeners().server().snapshot().forEach(connection -> connection.close(CloseCause.SHUTDOWN)));
+                game.listeners().closeConnections());
     }
 
     /** An HPP request may run until its deadline, and its worker be replaced after that. */
@@ -136,7 +134,7 @@ final class Handover {
                 transfer(HandoverSocket.of(channel), startNs);
             } catch (RuntimeException e) {
                 long pauseNs = System.nanoTime() - startNs;
-                front.network().servers().forEach(server -> server.skip(pauseNs));
+                front.network().skip(pauseNs);
                 throw e;
             }
             releases.clear();
@@ -147,9 +145,7 @@ final class Handover {
     }
 
     private void transfer(HandoverSocket next, long startNs) {
-        int connections = front.network().servers().stream()
-                .mapToInt(PrudpServer::connections)
-                .sum();
+        int connections = front.network().connections();
         next.setPatience(PATIENCE.plus(PATIENCE_PER_CONNECTION.multipliedBy(connections)));
         next.send(new byte[0]);
         save(next, startNs);

@@ -8,7 +8,6 @@ import org.nexq.internal.config.Config;
 import org.nexq.internal.front.control.HistoryWriter;
 import org.nexq.internal.front.control.HostedGame;
 import org.nexq.internal.front.transport.net.Network;
-import org.nexq.internal.prudp.CloseCause;
 import org.nexq.internal.router.Router;
 import org.nexq.internal.router.calls.CallDispatcher;
 import org.nexq.internal.router.workers.WorkerRegistry;
@@ -41,9 +40,7 @@ final class Shutdown {
                 game.cluster().setDraining(true);
             }
         };
-        Runnable hangUp = () -> network.servers().stream()
-                .flatMap(server -> server.snapshot().stream())
-                .forEach(connection -> connection.close(CloseCause.SHUTDOWN));
+        Runnable hangUp = () -> games.forEach(game -> game.listeners().closeConnections());
         steps = List.of(
                         new Step(
                                 "calls",
@@ -54,7 +51,7 @@ final class Shutdown {
                                 "acknowledgements",
                                 HANG_UP,
                                 hangUp,
-                                () -> network.servers().stream().allMatch(server -> server.connections() == 0)),
+                                () -> network.connections() == 0),
                         new Step(
                                 "close events",
                                 config.shutdownTimeout(),

@@ -24,7 +24,6 @@ import org.nexq.internal.lane.LanePosition;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.process.Threads;
 import org.nexq.internal.prudp.Connection;
-import org.nexq.internal.prudp.PrudpServer;
 import org.nexq.internal.router.calls.CallQueue;
 import org.nexq.internal.router.calls.Requester;
 import org.nexq.internal.router.sessions.SessionState;
@@ -152,8 +151,7 @@ final class Takeover {
     }
 
     private void resume() throws IOException {
-        long pauseNs = System.nanoTime() - pausedNs;
-        front.network().servers().forEach(server -> server.skip(pauseNs));
+        front.network().skip(System.nanoTime() - pausedNs);
         for (int i = 0; i < workers.size(); i++) {
             front.control().adopt(workerSockets.get(i), workers.get(i));
         }
@@ -162,12 +160,7 @@ final class Takeover {
 
     /** Follows the first turn. */
     void report() {
-        int connections = front.network().servers().stream()
-                .mapToInt(PrudpServer::connections)
-                .sum();
-        LOG.info(
-                "Took over {} connections, after a pause of {} ms.",
-                connections,
+        LOG.info("Took over {} connections, after a pause of {} ms.", front.network().connections(),
                 TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - pausedNs));
     }
 

@@ -24,10 +24,11 @@ import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.limit.SharedLimit;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.process.StateDirectory;
+import org.nexq.internal.prudp.CloseCause;
 import org.nexq.internal.prudp.Connection;
 import org.nexq.internal.prudp.ConnectionListener;
-import org.nexq.internal.prudp.Link;
 import org.nexq.internal.prudp.Link.Role;
+import org.nexq.internal.prudp.Link;
 import org.nexq.internal.prudp.PrudpServer;
 import org.nexq.internal.status.Metric;
 import org.nexq.model.Dialect;
@@ -95,6 +96,11 @@ public final class GameListeners {
         long kernelDrops = udpSockets.stream().mapToLong(UdpSocket::kernelDrops).sum();
         return NetworkMetrics.of(
                 server, faults, tcp == null ? 0 : tcp.openSockets(), socketBuffers.bytes(), kernelDrops);
+    }
+
+    /** Closes every PRUDP connection, once what is queued for it has been acknowledged. */
+    public void closeConnections() {
+        server.snapshot().forEach(connection -> connection.close(CloseCause.SHUTDOWN));
     }
 
     /** Runs the core's timers, then sends all that this turn has produced. */

@@ -22,7 +22,6 @@ import org.nexq.internal.limit.SharedLimit;
 import org.nexq.internal.process.StateDirectory;
 import org.nexq.internal.process.Threads;
 import org.nexq.internal.prudp.ConnectionListener;
-import org.nexq.internal.prudp.PrudpServer;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -133,8 +132,14 @@ public final class Network implements AutoCloseable {
         return deadlineNs;
     }
 
-    public List<PrudpServer> servers() {
-        return games.stream().map(GameListeners::server).toList();
+    /** Returns the number of PRUDP connections of all games. */
+    public int connections() {
+        return games.stream().mapToInt(game -> game.server().connections()).sum();
+    }
+
+    /** Moves the deadlines of all connections by a time in which no front served. */
+    public void skip(long pauseNs) {
+        games.forEach(game -> game.server().skip(pauseNs));
     }
 
     /** Returns the loop. A task given to it from any thread ends a {@link #poll}. */
