@@ -106,9 +106,6 @@ final class ClientLoop implements ConnectionListener {
     }
 
     @Override
-    public void onDelivery(Connection connection, long token, boolean acknowledged) {}
-
-    @Override
     public void onClose(Connection connection, CloseCause reason) {
         Objects.requireNonNull(sessions.remove(connection)).onClose(reason);
     }

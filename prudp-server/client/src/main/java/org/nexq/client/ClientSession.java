@@ -32,7 +32,7 @@ import org.nexq.model.ResultCode;
 /** One connection, its socket and its calls in flight. Its methods run on the clients' thread. */
 final class ClientSession implements ClientLink.Receiver {
     /** Pushes that nobody takes are dropped beyond this, the oldest first. */
-    static final int MAX_PUSHES = 65_536;
+    private static final int MAX_PUSHES = 65_536;
 
     /** Where to connect, and how. */
     record Target(

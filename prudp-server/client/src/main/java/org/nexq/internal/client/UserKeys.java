@@ -7,7 +7,7 @@ import org.nexq.model.Game;
 
 /** The keys of passwords, remembered because each takes 65,000 rounds of MD5. */
 public final class UserKeys {
-    public static final int MAX_REMEMBERED = 100_000;
+    private static final int MAX_REMEMBERED = 100_000;
 
     private record User(Game.KeyDerivation derivation, long pid, String password) {}
 

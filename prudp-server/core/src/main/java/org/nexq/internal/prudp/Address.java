@@ -69,10 +69,6 @@ public final class Address {
         return port;
     }
 
-    public boolean isIpv4() {
-        return high == 0 && (low & ~0xFFFF_FFFFL) == IPV4_MAPPED;
-    }
-
     public boolean isLoopback() {
         return isIpv4() ? (low >>> 24 & 0xFF) == 127 : high == 0 && low == 1;
     }
@@ -94,6 +90,10 @@ public final class Address {
     @Override
     public String toString() {
         return toSocketAddress().toString();
+    }
+
+    private boolean isIpv4() {
+        return high == 0 && (low & ~0xFFFF_FFFFL) == IPV4_MAPPED;
     }
 
     private static long mapped(int ip) {

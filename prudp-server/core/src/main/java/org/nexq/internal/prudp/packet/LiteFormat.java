@@ -6,7 +6,7 @@ import static org.nexq.internal.prudp.packet.LittleEndian.u8;
 
 /** PRUDP Lite: a 12-byte header, options and the payload. It trusts its WebSocket, so only CONNECT is signed. */
 public final class LiteFormat implements PacketFormat {
-    public static final int HEADER_SIZE = 12;
+    private static final int HEADER_SIZE = 12;
 
     private static final int MAGIC = 0x80;
 
@@ -19,7 +19,7 @@ public final class LiteFormat implements PacketFormat {
     }
 
     /** The size of the packet whose whole header is at {@code offset}. */
-    public static int packetSize(byte[] bytes, int offset) {
+    private static int packetSize(byte[] bytes, int offset) {
         return HEADER_SIZE + u8(bytes, offset + 1) + u16(bytes, offset + 2);
     }
 

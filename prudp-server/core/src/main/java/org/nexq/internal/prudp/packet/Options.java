@@ -7,7 +7,7 @@ import static org.nexq.internal.prudp.packet.LittleEndian.u8;
 
 /** The id, size and value triples that follow a v1 or Lite header. */
 final class Options {
-    static final int SUPPORT = 0;
+    private static final int SUPPORT = 0;
     static final int CONNECTION_SIGNATURE = 1;
     static final int FRAGMENT = 2;
     static final int FIRST_UNRELIABLE_ID = 3;

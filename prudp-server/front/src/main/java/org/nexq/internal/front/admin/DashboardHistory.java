@@ -11,7 +11,7 @@ import org.nexq.internal.status.FrontStatus;
 
 /** What the dashboard shows. It is kept while nobody watches too, since people open a dashboard after the trouble. */
 final class DashboardHistory {
-    static final long KEPT_MS = TimeUnit.MINUTES.toMillis(15);
+    private static final long KEPT_MS = TimeUnit.MINUTES.toMillis(15);
 
     private static final long MIN_GAP_MS = 900;
     private static final int METHODS_SHOWN = 100;

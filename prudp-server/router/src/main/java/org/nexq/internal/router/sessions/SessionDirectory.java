@@ -147,7 +147,7 @@ public final class SessionDirectory {
     }
 
     /** A live view of this node's subscribers. */
-    public Collection<SessionState> subscribers(String topic) {
+    Collection<SessionState> subscribers(String topic) {
         return subscribers.getOrDefault(topic, Set.of());
     }
 

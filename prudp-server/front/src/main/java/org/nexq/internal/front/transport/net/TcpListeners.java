@@ -2,7 +2,6 @@ package org.nexq.internal.front.transport.net;
 
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
@@ -77,8 +76,8 @@ final class TcpListeners {
         return socket;
     }
 
-    ChannelFuture register(Channel adopted) {
-        return threads.register(adopted);
+    void register(Channel adopted) {
+        threads.register(adopted);
     }
 
     List<Channel> sockets() {
