@@ -121,14 +121,14 @@ final class ClientSession implements ClientLink.Receiver {
     }
 
     void disconnect() {
-        because("it was closed");
+        noteEndReason("it was closed");
         connection.close(CloseCause.DISCONNECTED);
         loop.turnSoon();
     }
 
     /** Ends without a word to the server. */
     void abort(String reason) {
-        because(reason);
+        noteEndReason(reason);
         connection.abort(CloseCause.LINK_CLOSED);
         loop.turnSoon();
     }
@@ -170,7 +170,7 @@ final class ClientSession implements ClientLink.Receiver {
     }
 
     void onClose(CloseCause reason) {
-        because(
+        noteEndReason(
                 switch (reason) {
                     case DISCONNECTED -> "the server closed it";
                     case TIMEOUT -> established.isDone() ? "the server fell silent" : silence();
@@ -195,7 +195,7 @@ final class ClientSession implements ClientLink.Receiver {
         awaited.whenComplete((result, thrown) -> timer.cancel(false));
     }
 
-    private void because(String reason) {
+    private void noteEndReason(String reason) {
         if (endReason == null) {
             endReason = reason;
         }

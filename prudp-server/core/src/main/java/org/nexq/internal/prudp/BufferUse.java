@@ -27,32 +27,32 @@ public record BufferUse(Holder holder, long bytes, Runnable evict) {
      * Finds the account or address that holds the most, and ends its largest connection or socket. It repeats that
      * until a sixteenth of the limit is free. That margin keeps the search from running for every packet.
      */
-    public static void evictLargest(Collection<BufferUse> holdings, long limit) {
+    public static void evictLargest(Collection<BufferUse> uses, long limit) {
         Map<Holder, Total> totals = new HashMap<>();
         long used = 0;
-        for (BufferUse holding : holdings) {
-            Total total = totals.computeIfAbsent(holding.holder, holder -> new Total());
-            total.holdings.add(holding);
-            total.bytes += holding.bytes;
-            used += holding.bytes;
+        for (BufferUse use : uses) {
+            Total total = totals.computeIfAbsent(use.holder, holder -> new Total());
+            total.uses.add(use);
+            total.bytes += use.bytes;
+            used += use.bytes;
         }
         PriorityQueue<Total> largestFirst = new PriorityQueue<>(Comparator.comparingLong(total -> -total.bytes));
         largestFirst.addAll(totals.values());
         while (used > limit - limit / 16) {
             Total total = largestFirst.remove();
-            BufferUse victim = total.holdings.remove();
+            BufferUse victim = total.uses.remove();
             victim.evict.run();
             used -= victim.bytes;
             total.bytes -= victim.bytes;
-            if (!total.holdings.isEmpty()) {
+            if (!total.uses.isEmpty()) {
                 largestFirst.add(total);
             }
         }
     }
 
     private static final class Total {
-        final PriorityQueue<BufferUse> holdings =
-                new PriorityQueue<>(1, Comparator.comparingLong(holding -> -holding.bytes));
+        final PriorityQueue<BufferUse> uses =
+                new PriorityQueue<>(1, Comparator.comparingLong(use -> -use.bytes));
         long bytes;
     }
 }

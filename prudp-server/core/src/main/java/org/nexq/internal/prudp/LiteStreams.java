@@ -84,11 +84,11 @@ final class LiteStreams {
         }
     }
 
-    void addHoldingsTo(List<BufferUse> holdings) {
+    void addUsesTo(List<BufferUse> uses) {
         for (Unfinished kept : unfinished.values()) {
             Runnable evict = () -> close(kept.link(), Drop.BUFFERS_FULL, CloseCause.BUFFERS_FULL);
             if (kept.link() != reading) {
-                holdings.add(new BufferUse(kept.holder(), SegmentPool.cost(kept.start()), evict));
+                uses.add(new BufferUse(kept.holder(), SegmentPool.cost(kept.start()), evict));
             }
         }
     }

@@ -224,15 +224,15 @@ public abstract sealed class PrudpEngine permits PrudpServer, PrudpClient {
 
     /** Frees buffers at the cost of whoever holds the most. What a connection asks for counts as held by it. */
     final void evictLargest(@Nullable Connection asking, long askedBytes) {
-        List<BufferUse> holdings = new ArrayList<>();
+        List<BufferUse> uses = new ArrayList<>();
         for (Connection connection : table.snapshot()) {
             long bytes = connection.bufferedBytes() + (connection == asking ? askedBytes : 0);
             if (bytes > 0) {
-                holdings.add(new BufferUse(connection.holder(), bytes, connection::evict));
+                uses.add(new BufferUse(connection.holder(), bytes, connection::evict));
             }
         }
-        streams.addHoldingsTo(holdings);
-        BufferUse.evictLargest(holdings, pool.limit());
+        streams.addUsesTo(uses);
+        BufferUse.evictLargest(uses, pool.limit());
     }
 
     /** Space to join the fragments of one message in. */

@@ -84,7 +84,7 @@ public final class Front {
         JobFile jobs = resources.addTransferable(new JobFile(state.root().resolve("jobs"), Clock.systemUTC()));
         history = new HistoryWriter(config.history(), new SecureRandom(), System.nanoTime());
         access = new AccessControl(history, node != null, System.nanoTime());
-        List<GameRouter.Dependencies> outside = new ArrayList<>();
+        List<GameRouter.Dependencies> dependencies = new ArrayList<>();
         List<ClientTable> tables = new ArrayList<>();
         for (GameConfig game : config.hosted()) {
             SessionDirectory directory = new SessionDirectory();
@@ -92,13 +92,13 @@ public final class Front {
             Cluster cluster = clusters.of(game, directory, revocations);
             ClientTable clients = new ClientTable(game.game(), revocations, cluster);
             tables.add(clients);
-            outside.add(new GameRouter.Dependencies(
+            dependencies.add(new GameRouter.Dependencies(
                     directory, clients, cluster, jobs.of(game.name()), history.of(game), access.of(game)));
         }
         router = new Router(
                 config,
                 new Router.Dependencies(
-                        outside,
+                        dependencies,
                         lanes::diskFull,
                         LongUnaryOperator.identity(),
                         this::noteError,
@@ -111,7 +111,7 @@ public final class Front {
         network = resources.addTransferable(new Network(config));
         for (GameConfig game : config.hosted()) {
             GameRouter routed = router.games().get(games.size());
-            Cluster cluster = outside.get(games.size()).cluster();
+            Cluster cluster = dependencies.get(games.size()).cluster();
             ClientTable clients = tables.get(games.size());
             FailureSample failures = new FailureSample(game.name());
             RequestReader requests = new RequestReader(

@@ -37,11 +37,11 @@ final class Handover {
 
     private static final Duration HOLD_TIME = Duration.ofMillis(500);
 
-    /** The longest silence of the new front while players wait. It is less than the least patient client bears. */
-    private static final Duration PATIENCE = Duration.ofSeconds(2);
+    /** How long the new front may be silent while players wait. It is below the shortest timeout of any client. */
+    private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
-    /** Its collector's pauses grow with the connections. */
-    private static final Duration PATIENCE_PER_CONNECTION = Duration.ofNanos(50_000);
+    /** Added for each connection, since the new front's GC pauses grow with their number. */
+    private static final Duration TIMEOUT_PER_CONNECTION = Duration.ofNanos(50_000);
 
     private final FrontParts front;
     private final Channel channel;
@@ -146,14 +146,14 @@ final class Handover {
 
     private void transfer(HandoverSocket next, long startNs) {
         int connections = front.network().connections();
-        next.setPatience(PATIENCE.plus(PATIENCE_PER_CONNECTION.multipliedBy(connections)));
+        next.setTimeout(TIMEOUT.plus(TIMEOUT_PER_CONNECTION.multipliedBy(connections)));
         next.send(new byte[0]);
         save(next, startNs);
         next.receive();
         // From here on only the new front's exit shows that it has not begun to serve. The supervisor kills one that
         // hangs.
         next.send(new byte[0]);
-        next.setPatience(Duration.ofDays(1));
+        next.setTimeout(Duration.ofDays(1));
         next.receive();
     }
 

@@ -19,9 +19,9 @@ final class Shutdown {
     private static final Logger LOG = LoggerFactory.getLogger(Shutdown.class);
 
     /** The PRUDP core waits five seconds for acknowledgements. */
-    private static final Duration HANG_UP = Duration.ofSeconds(6);
+    private static final Duration DISCONNECT_TIME = Duration.ofSeconds(6);
 
-    private static final Duration HISTORY = Duration.ofSeconds(3);
+    private static final Duration HISTORY_TIME = Duration.ofSeconds(3);
 
     private record Step(String awaited, Duration limit, Runnable start, BooleanSupplier done) {}
 
@@ -40,7 +40,7 @@ final class Shutdown {
                 game.cluster().setDraining(true);
             }
         };
-        Runnable hangUp = () -> games.forEach(game -> game.listeners().closeConnections());
+        Runnable disconnect = () -> games.forEach(game -> game.listeners().closeConnections());
         steps = List.of(
                         new Step(
                                 "calls",
@@ -49,8 +49,8 @@ final class Shutdown {
                                 () -> router.sum(CallDispatcher::openCalls) == 0),
                         new Step(
                                 "acknowledgements",
-                                HANG_UP,
-                                hangUp,
+                                DISCONNECT_TIME,
+                                disconnect,
                                 () -> network.connections() == 0),
                         new Step(
                                 "close events",
@@ -59,7 +59,7 @@ final class Shutdown {
                                 () -> router.sum(CallDispatcher::openEvents) == 0 || workers.isEmpty()),
                         new Step(
                                 "the history",
-                                HISTORY,
+                                HISTORY_TIME,
                                 () -> history.flush(() -> historyWritten = true),
                                 () -> historyWritten),
                         new Step("workers", config.shutdownTimeout(), workers::drainAll, workers::isEmpty))

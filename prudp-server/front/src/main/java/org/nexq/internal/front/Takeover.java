@@ -63,7 +63,7 @@ final class Takeover {
             reach("standby");
             HandoverSocket previous = HandoverSocket.connect(front.state().frontSocket());
             // The serving front and the supervisor bound every wait.
-            previous.setPatience(Duration.ofDays(1));
+            previous.setTimeout(Duration.ofDays(1));
             previous.request(new ControlRequest.PassListeners());
             front.network().listening().inherit(previous);
             bind.run();
@@ -139,12 +139,12 @@ final class Takeover {
         }
     }
 
-    private WorkerRegistry.End adopt(Registration worker, LanePosition position, int descriptor) {
+    private WorkerRegistry.Attachment adopt(Registration worker, LanePosition position, int descriptor) {
         try {
             Lane lane = front.lanes().adopt(position);
             Channel socket = new EpollDomainSocketChannel(descriptor);
             workerSockets.add(socket);
-            return new WorkerRegistry.End(lane, front.workers().add(worker, lane, socket));
+            return new WorkerRegistry.Attachment(lane, front.workers().add(worker, lane, socket));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

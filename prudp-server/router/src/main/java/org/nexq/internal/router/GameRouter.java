@@ -68,17 +68,17 @@ public final class GameRouter {
 
     private record Closing(CallQueue queue, CloseReason reason) {}
 
-    GameRouter(Config server, int number, Dependencies outside, CallDispatcher.Shared shared, RandomGenerator random) {
+    GameRouter(Config server, int number, Dependencies dependencies, CallDispatcher.Shared shared, RandomGenerator random) {
         config = server.hosted().get(number);
-        directory = outside.directory();
-        cluster = outside.cluster();
-        history = outside.history();
-        admission = outside.admission();
+        directory = dependencies.directory();
+        cluster = dependencies.cluster();
+        history = dependencies.history();
+        admission = dependencies.admission();
         this.random = random;
-        effects = new EffectApplier(config, server.limits(), directory, outside.clients(), cluster, history);
+        effects = new EffectApplier(config, server.limits(), directory, dependencies.clients(), cluster, history);
         PushCost pushCost = new PushCost(
-                directory, outside.clients(), cluster, config.prudp().burst());
-        calls = new CallDispatcher(server, number, shared, effects, pushCost, outside.jobTimes());
+                directory, dependencies.clients(), cluster, config.prudp().burst());
+        calls = new CallDispatcher(server, number, shared, effects, pushCost, dependencies.jobTimes());
     }
 
     public SessionDirectory directory() {

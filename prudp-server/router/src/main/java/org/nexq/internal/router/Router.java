@@ -66,20 +66,20 @@ public final class Router {
     private long statsAskedNs;
     private long statsPeriodNs = STATS_NS;
 
-    public Router(Config config, Dependencies outside, long nowNs) {
-        diskFull = outside.diskFull();
-        var shared = CallDispatcher.Shared.of(config, diskFull, outside.pluginTime());
+    public Router(Config config, Dependencies dependencies, long nowNs) {
+        diskFull = dependencies.diskFull();
+        var shared = CallDispatcher.Shared.of(config, diskFull, dependencies.pluginTime());
         pools = shared.pools();
-        outside.games()
-                .forEach(game -> games.add(new GameRouter(config, games.size(), game, shared, outside.random())));
+        dependencies.games()
+                .forEach(game -> games.add(new GameRouter(config, games.size(), game, shared, dependencies.random())));
         workers = new WorkerRegistry(
                 config,
                 pools,
                 games.stream().map(GameRouter::forWorkers).toList(),
-                outside.pluginTime(),
-                outside.onLoggedError(),
-                outside.random(),
-                outside.cores(),
+                dependencies.pluginTime(),
+                dependencies.onLoggedError(),
+                dependencies.random(),
+                dependencies.cores(),
                 nowNs);
         inspectedNs = nowNs;
         statsAskedNs = nowNs;
@@ -169,13 +169,13 @@ public final class Router {
      * Takes the place of another router, beside workers of its own that are all on standby. Nothing reaches a worker or a client before {@link #resume}.
      *
      * @param connections for each game, what makes a saved connection the source of calls
-     * @param ends reads what {@link #save} had written about a worker
+     * @param attachments reads what {@link #save} had written about a worker
      * @return the saved workers
      */
     public List<WorkerHandle> load(
             EnvelopeReader in,
             IntFunction<BiFunction<SessionState, CallQueue, Requester>> connections,
-            Function<Registration, WorkerRegistry.End> ends,
+            Function<Registration, WorkerRegistry.Attachment> attachments,
             long nowNs) {
         List<Integer> successors = in.list(EnvelopeReader::integer);
         Map<Integer, List<WorkerTask>> tasks = new HashMap<>();
@@ -184,7 +184,7 @@ public final class Router {
                 tasks.put(game, games.get(game).load(in, connections.apply(game), nowNs));
             }
         }
-        return workers.load(in, saved -> saved < 0 ? -1 : successors.get(saved), tasks, ends);
+        return workers.load(in, saved -> saved < 0 ? -1 : successors.get(saved), tasks, attachments);
     }
 
     /** Follows {@link #load}, once this front serves. */

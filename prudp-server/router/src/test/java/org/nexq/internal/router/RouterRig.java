@@ -147,7 +147,7 @@ final class RouterRig implements Clients, AutoCloseable {
                 },
                 registration -> {
                     ScriptedWorker worker = ends.next();
-                    return new WorkerRegistry.End(worker.frontEnd, worker);
+                    return new WorkerRegistry.Attachment(worker.frontEnd, worker);
                 },
                 nowNs);
         for (int i = 0; i < saved.size(); i++) {

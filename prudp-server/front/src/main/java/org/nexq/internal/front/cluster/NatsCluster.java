@@ -40,7 +40,7 @@ final class NatsCluster implements Cluster {
     private final NatsBus.Sender bus;
 
     /** What concerns the whole node is reported by one game, so that operators hear of it once. */
-    private final boolean speaksForNode;
+    private final boolean reportsForNode;
 
     private RemoteNodes others;
     private boolean ready;
@@ -53,11 +53,11 @@ final class NatsCluster implements Cluster {
     NatsCluster(
             NatsNode node,
             GameConfig config,
-            boolean speaksForNode,
+            boolean reportsForNode,
             SessionDirectory directory,
             Revocations revocations) {
         this.node = node;
-        this.speaksForNode = speaksForNode;
+        this.reportsForNode = reportsForNode;
         this.directory = directory;
         this.revocations = revocations;
         game = config.name();
@@ -294,7 +294,7 @@ final class NatsCluster implements Cluster {
     }
 
     private void note(String text) {
-        if (speaksForNode) {
+        if (reportsForNode) {
             events.add(new ClusterEvent.Note("", text));
         }
     }

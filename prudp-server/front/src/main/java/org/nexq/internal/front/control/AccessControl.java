@@ -27,8 +27,8 @@ public final class AccessControl {
     /** In a cluster, the notice of a change is late while NATS is down. */
     private static final long CLUSTER_PERIOD_NS = TimeUnit.SECONDS.toNanos(5);
 
-    /** The longest that logins wait for a copy that is known to be out of date. It is below a client's patience. */
-    private static final long PATIENCE_NS = TimeUnit.SECONDS.toNanos(2);
+    /** The longest that logins wait for a copy that is known to be out of date. It is below a client's timeout. */
+    private static final long MAX_LOGIN_WAIT_NS = TimeUnit.SECONDS.toNanos(2);
 
     private static final long NEVER = Long.MAX_VALUE;
 
@@ -182,7 +182,7 @@ public final class AccessControl {
     private void whenCurrent(Runnable login) {
         if (stale) {
             logins.add(login);
-            loginsDueNs = Math.min(loginsDueNs, System.nanoTime() + PATIENCE_NS);
+            loginsDueNs = Math.min(loginsDueNs, System.nanoTime() + MAX_LOGIN_WAIT_NS);
         } else {
             login.run();
         }

@@ -28,7 +28,7 @@ import org.nexq.internal.status.Metric;
  */
 final class KeyDerivationQueue {
     /** A worker that has not finished by then has stalled, and must not hold the others up. */
-    private static final long MAX_TURN_NS = TimeUnit.MILLISECONDS.toNanos(500);
+    private static final long MAX_GRANT_NS = TimeUnit.MILLISECONDS.toNanos(500);
 
     private record Request(
             WorkerHandle worker,
@@ -41,7 +41,7 @@ final class KeyDerivationQueue {
         }
     }
 
-    private record Turn(WorkerHandle worker, long sinceNs) {}
+    private record Grant(WorkerHandle worker, long sinceNs) {}
 
     private final int cores;
     private final AddressRate hppRate;
@@ -49,7 +49,7 @@ final class KeyDerivationQueue {
     /** By game, and the games take turns. */
     private final Map<Integer, ArrayDeque<Request>> waiting = new LinkedHashMap<>();
 
-    private final List<Turn> turns = new ArrayList<>();
+    private final List<Grant> grants = new ArrayList<>();
     private long granted;
     private long refused;
 
@@ -73,12 +73,12 @@ final class KeyDerivationQueue {
     }
 
     void end(WorkerHandle worker, long nowNs) {
-        turns.stream().filter(turn -> turn.worker() == worker).findFirst().ifPresent(turns::remove);
+        grants.stream().filter(grant -> grant.worker() == worker).findFirst().ifPresent(grants::remove);
         advance(nowNs);
     }
 
     void advance(long nowNs) {
-        turns.removeIf(turn -> turn.worker().lost || nowNs - turn.sinceNs() > MAX_TURN_NS);
+        grants.removeIf(grant -> grant.worker().lost || nowNs - grant.sinceNs() > MAX_GRANT_NS);
         while (!waiting.isEmpty()) {
             Map.Entry<Integer, ArrayDeque<Request>> first =
                     waiting.entrySet().iterator().next();
@@ -93,13 +93,13 @@ final class KeyDerivationQueue {
             }
             boolean wanted = !next.worker().lost && !next.abandoned();
             if (wanted) {
-                turns.add(new Turn(next.worker(), nowNs));
+                grants.add(new Grant(next.worker(), nowNs));
             }
             answer(next, wanted);
         }
     }
 
-    /** Writes the requests that wait. Turns are too short to matter. */
+    /** Writes the requests that wait. Grants are too short to matter. */
     void save(EnvelopeWriter out, List<WorkerHandle> workers) {
         out.list(
                 waiting.entrySet(),
@@ -127,10 +127,10 @@ final class KeyDerivationQueue {
     }
 
     private boolean hasRoom(WorkerHandle worker) {
-        long own = turns.stream().filter(turn -> turn.worker() == worker).count();
+        long own = grants.stream().filter(grant -> grant.worker() == worker).count();
         return own > 0
                 ? own < KeyDeriver.MAX_BATCH
-                : turns.stream().map(Turn::worker).distinct().count() < cores;
+                : grants.stream().map(Grant::worker).distinct().count() < cores;
     }
 
     void report(List<Metric> metrics) {

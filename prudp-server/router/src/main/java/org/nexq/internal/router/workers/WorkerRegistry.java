@@ -42,8 +42,8 @@ public final class WorkerRegistry {
     /** What the workers' tasks and questions need of one game. */
     public record Game(GameConfig config, CallDispatcher calls, DirectoryQueries queries) {}
 
-    /** The ways to a worker. */
-    public record End(WorkerLane lane, WorkerProcess process) {}
+    /** A worker's lane and process. */
+    public record Attachment(WorkerLane lane, WorkerProcess process) {}
 
     private final List<WorkerHandle> all = new ArrayList<>();
     private final Map<String, String> logLevels = new LinkedHashMap<>();
@@ -284,15 +284,14 @@ public final class WorkerRegistry {
             EnvelopeReader in,
             IntUnaryOperator successors,
             Map<Integer, List<WorkerTask>> tasks,
-            Function<Registration, End> ends) {
+            Function<Registration, Attachment> attachments) {
         List<WorkerHandle> loaded = in.list(each -> {
             Registration registration = in.value(Registration.class);
-            End end = ends.apply(registration);
+            Attachment attachment = attachments.apply(registration);
             WorkerHandle worker = new WorkerHandle(
                     registration,
                     WorkerPool.named(registration.pool(), pools),
-                    end.lane(),
-                    end.process(),
+                    attachment.lane(), attachment.process(),
                     games,
                     in.number());
             worker.load(in, successors, tasks);

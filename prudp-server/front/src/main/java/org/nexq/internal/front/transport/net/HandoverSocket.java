@@ -23,7 +23,7 @@ public final class HandoverSocket {
 
     private final Socket socket;
     private final ByteBuffer buffer = ByteBuffer.allocateDirect(BUFFER_BYTES);
-    private Duration patience = Duration.ofSeconds(2);
+    private Duration timeout = Duration.ofSeconds(2);
 
     private HandoverSocket(Socket socket) {
         this.socket = socket;
@@ -43,8 +43,8 @@ public final class HandoverSocket {
     }
 
     /** Sets how long each later wait may take. */
-    public void setPatience(Duration longest) {
-        patience = longest;
+    public void setTimeout(Duration longest) {
+        timeout = longest;
     }
 
     /** Sends a line of the control protocol. */
@@ -132,8 +132,8 @@ public final class HandoverSocket {
     }
 
     private void await(int event) throws SocketTimeoutException {
-        if (Libc.poll(new int[] {socket.intValue(), event}, 1, (int) patience.toMillis()) == 0) {
-            throw new SocketTimeoutException("the other front was silent for " + patience.toMillis() + " ms");
+        if (Libc.poll(new int[] {socket.intValue(), event}, 1, (int) timeout.toMillis()) == 0) {
+            throw new SocketTimeoutException("the other front was silent for " + timeout.toMillis() + " ms");
         }
     }
 

@@ -81,12 +81,12 @@ public final class Network implements AutoCloseable {
     }
 
     /** Stops the threads of the WebSockets and HPP. Returns the action that lets them go on, or nothing if they were too busy. */
-    public Optional<Runnable> holdTcp(Duration patience) {
+    public Optional<Runnable> holdTcp(Duration timeout) {
         List<Executor> threads = new ArrayList<>();
         if (tcpThreads != null) {
             tcpThreads.forEach(threads::add);
         }
-        Optional<Runnable> release = Threads.hold(threads, patience);
+        Optional<Runnable> release = Threads.hold(threads, timeout);
         tcpRuns = release.isEmpty();
         return release.map(action -> () -> {
             tcpRuns = true;

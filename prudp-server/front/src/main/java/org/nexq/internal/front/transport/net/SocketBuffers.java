@@ -42,7 +42,7 @@ final class SocketBuffers {
         if (bytes > limit) {
             BufferUse.evictLargest(
                     bytesByShare.entrySet().stream()
-                            .map(each -> each.getKey().holding(each.getValue()))
+                            .map(each -> each.getKey().asUse(each.getValue()))
                             .toList(),
                     limit);
         }
@@ -78,7 +78,7 @@ final class SocketBuffers {
             }
         }
 
-        private BufferUse holding(long bytes) {
+        private BufferUse asUse(long bytes) {
             return new BufferUse(BufferUse.Holder.of(Address.of(SocketLimiter.playerOf(socket))), bytes, this::evict);
         }
 
