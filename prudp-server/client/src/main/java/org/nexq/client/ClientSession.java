@@ -126,7 +126,7 @@ final class ClientSession implements ClientLink.Receiver {
         loop.turnSoon();
     }
 
-    /** Ends without a word to the server. */
+    /** Ends without telling the server. */
     void abort(String reason) {
         noteEndReason(reason);
         connection.abort(CloseCause.LINK_CLOSED);

@@ -12,7 +12,7 @@ import org.nexq.model.Game;
 import org.nexq.model.NexException;
 import org.nexq.model.StationUrl;
 
-/** The way to one server. It is immutable, and can open any number of connections. */
+/** The settings for connecting to one server. It is immutable, and can open any number of connections. */
 public final class Connector {
     private static final int AUTH_VIRTUAL_PORT = 1;
 

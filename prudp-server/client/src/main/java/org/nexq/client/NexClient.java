@@ -35,7 +35,7 @@ public final class NexClient implements AutoCloseable {
         localAddress = established.localAddress();
     }
 
-    /** Returns the way to connect to a game's authentication server, or to log in through it. */
+    /** Returns a connector for a game's authentication server, which can also log in through it. */
     public static Connector to(Game game, InetSocketAddress authServer) {
         return new Connector(game, authServer);
     }

@@ -220,7 +220,7 @@ public final class Connection {
         }
     }
 
-    /** As {@link #abort}, but without a word to the peer. */
+    /** As {@link #abort}, but without telling the peer. */
     void closeSilently(CloseCause reason) {
         silent = true;
         abort(reason);

@@ -20,8 +20,8 @@ public interface ConnectionListener {
     }
 
     /**
-     * A packet has been dropped for a reason that may keep its client from ever connecting. This can come for each packet
-     * of a flood. The arguments are valid during the call only.
+     * A packet has been dropped for a reason that may keep its client from ever connecting. This can come for each
+     * packet of a flood. The arguments are valid during the call only.
      *
      * @param signature the connection signature that the packet should have been signed with, or empty
      */

@@ -8,7 +8,9 @@ import java.util.function.Consumer;
 import org.nexq.internal.prudp.packet.Packet;
 import org.nexq.model.Dialect;
 
-/** Turns one direction of a captured connection into messages. Unlike a {@link Receiver} it sends and verifies nothing. */
+/**
+ * Turns one direction of a captured connection into messages. Unlike a {@link Receiver} it sends and verifies nothing.
+ */
 public final class PassiveReceiver {
     /** A packet that is still missing behind this many others is missing from the capture. */
     private static final int MAX_EARLY_PACKETS = 512;

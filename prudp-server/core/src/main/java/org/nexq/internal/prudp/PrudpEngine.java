@@ -96,7 +96,7 @@ public abstract sealed class PrudpEngine permits PrudpServer, PrudpClient {
         return rest >= 0;
     }
 
-    /** Ends a link's connections at the next flush, without a word to their peers. */
+    /** Ends a link's connections at the next flush, without telling their peers. */
     public final void linkClosed(Link link) {
         streams.discard(link);
         for (Connection connection : table.on(link)) {
@@ -132,7 +132,10 @@ public abstract sealed class PrudpEngine permits PrudpServer, PrudpClient {
         return dueNs == TimerWheel.NEVER ? dueNs : dueNs + skippedNs;
     }
 
-    /** Moves every deadline by a time in which the owner did not serve. Otherwise all that fell due would be sent at once. */
+    /**
+     * Moves every deadline by a time in which the owner did not serve. Otherwise all that fell due would be sent at
+     * once.
+     */
     public final void skip(long pauseNs) {
         skippedNs += pauseNs;
     }

@@ -33,7 +33,7 @@ public final class PrudpServer extends PrudpEngine {
     private static final int CHUNK_CONNECTIONS = 128;
 
     private final ConnectAdmission admission;
-    /** Under a key that only this server knows. */
+    /** An HMAC under a key that only this server knows. */
     private Hmac secretHash;
 
     private byte[] secret = new byte[Hmac.SIZE];
@@ -74,8 +74,8 @@ public final class PrudpServer extends PrudpEngine {
     }
 
     /**
-     * Writes all that another server needs to carry on in this one's place, and changes nothing. Times are written as they
-     * are, so both must have the same clock. Returns the connections in the order in which {@link #load} will.
+     * Writes all that another server needs to carry on in this one's place, and changes nothing. Times are written as
+     * they are, so both must have the same clock. Returns the connections in the order in which {@link #load} will.
      *
      * @param links gives each link a number
      */
@@ -95,7 +95,10 @@ public final class PrudpServer extends PrudpEngine {
         return connections;
     }
 
-    /** Takes the place of a server of the same game. This one must be new. It sends nothing, and tells its listener nothing. */
+    /**
+     * Takes the place of a server of the same game. This one must be new. It sends nothing, and tells its listener
+     * nothing.
+     */
     public List<Connection> load(Supplier<byte[]> chunks, IntFunction<Link> links) {
         NexReader in = new NexReader(chunks.get(), game.encoding());
         List<Connection> connections = new ArrayList<>();
@@ -210,7 +213,7 @@ public final class PrudpServer extends PrudpEngine {
         if (!connection.isOver()) {
             sendConnectAck(connection.session, accepted);
         } else if (framing.isLite()) {
-            // Lite CONNECTs to the auth endpoint all look alike, and a WebSocket has no stragglers.
+            // Lite CONNECTs to the auth endpoint all look alike, and a WebSocket delivers no late duplicates.
             return false;
         }
         counters.count(Drop.DUPLICATE);

@@ -1,6 +1,6 @@
 /**
  * The PRUDP connection state machine, for servers and clients. It has no sockets, threads or clock: bytes and the time
- * come in through an {@link org.nexq.internal.prudp.Engine}, and bytes leave through a
+ * come in through a {@link org.nexq.internal.prudp.PrudpEngine}, and bytes leave through a
  * {@link org.nexq.internal.prudp.Link}.
  */
 @NullMarked

@@ -20,7 +20,7 @@ final class ClusterEvents {
         this.front = front;
     }
 
-    /** Why the cluster will have this node no longer, or null. */
+    /** Why the cluster has expelled this node, or null. */
     @Nullable
     Failure expulsion() {
         return expulsion;

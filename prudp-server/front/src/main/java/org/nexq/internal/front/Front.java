@@ -158,7 +158,10 @@ public final class Front {
         });
     }
 
-    /** As {@link #open}, for a front that is to replace the serving one. It binds only its own socket, for its generation's workers. */
+    /**
+     * As {@link #open}, for a front that is to replace the serving one. It binds only its own socket, for its
+     * generation's workers.
+     */
     public static Front openOnStandby(Config config, StateDirectory state, int generation) {
         return open(config, state, false, front -> {
             WarmUp.run(config);
@@ -207,8 +210,8 @@ public final class Front {
     }
 
     /**
-     * As {@link #run()}, unless another front takes over first. Then it runs the action, and returns once its file transfers have ended.
-     * The process must then exit.
+     * As {@link #run()}, unless another front takes over first. Then it runs the action, and returns once its file
+     * transfers have ended. The process must then exit.
      */
     public void run(Runnable onHandedOver) {
         try {

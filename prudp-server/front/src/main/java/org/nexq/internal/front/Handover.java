@@ -20,8 +20,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The serving front's side of its replacement, as {@link Takeover} is the other. It goes on serving until nothing is under way that
- * cannot be saved, and then stops between two turns. Unless the new front confirms that it serves, this one goes on as before.
+ * The serving front's side of its replacement; {@link Takeover} is the new front's. It goes on serving until all that
+ * is under way can be saved, and then stops between two turns. Unless the new front confirms that it serves, this one
+ * goes on as before.
  */
 final class Handover {
     enum Outcome {
@@ -32,7 +33,7 @@ final class Handover {
 
     private static final Logger LOG = LoggerFactory.getLogger(Handover.class);
 
-    /** For sockets that have been accepted to make their first request. No client can hold a restart up for longer. */
+    /** How long an accepted socket has to make its first request. No client can delay a restart for longer. */
     private static final long NEW_SOCKETS_NS = TimeUnit.SECONDS.toNanos(1);
 
     private static final Duration HOLD_TIME = Duration.ofMillis(500);
@@ -150,8 +151,8 @@ final class Handover {
         next.send(new byte[0]);
         save(next, startNs);
         next.receive();
-        // From here on only the new front's exit shows that it has not begun to serve. The supervisor kills one that
-        // hangs.
+        // From here on the new front may be serving, so this one may resume only if that one exits. The supervisor
+        // kills a new front that hangs.
         next.send(new byte[0]);
         next.setTimeout(Duration.ofDays(1));
         next.receive();

@@ -33,8 +33,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A new front's side of a {@link Handover}. Until its last message to the serving front it changes nothing that a client or a worker
- * could see, so it may die at any point before that. Its loop does not turn meanwhile.
+ * A new front's side of a {@link Handover}. Until its last message to the serving front it changes nothing that a
+ * client or a worker could see, so it may die at any point before that. Its loop does not turn meanwhile.
  */
 final class Takeover {
     private static final Logger LOG = LoggerFactory.getLogger(Takeover.class);
@@ -56,13 +56,14 @@ final class Takeover {
      * Returns once this front is the serving one.
      *
      * @param bind binds the config's listeners
-     * @throws Failure if the other front goes on serving. Nothing may be closed then, since some of it is still that front's.
+     * @throws Failure if the other front goes on serving. Nothing may be closed then, since some of it is still that
+     *     front's.
      */
     void run(List<String> dropped, Runnable bind) {
         try {
             reach("standby");
             HandoverSocket previous = HandoverSocket.connect(front.state().frontSocket());
-            // The serving front and the supervisor bound every wait.
+            // The serving front and the supervisor put a limit on every wait, so none is needed here.
             previous.setTimeout(Duration.ofDays(1));
             previous.request(new ControlRequest.PassListeners());
             front.network().listening().inherit(previous);
@@ -110,7 +111,7 @@ final class Takeover {
                 emptied.add(game);
             }
             while (game.cluster().pollEvent() != null) {
-                // These say that earlier connections were lost, and none were.
+                // Discard the start-up events. They report the previous front's connections as lost, but those live on.
             }
         });
         reach("connections");

@@ -28,7 +28,10 @@ import org.nexq.internal.prudp.Timing;
 import org.nexq.model.Dialect;
 import org.nexq.model.Game;
 
-/** Runs the packet code and a handover of the core in memory, so that a new front does not first compile them while players wait. */
+/**
+ * Runs the packet code and a handover of the core in memory, so that the JIT has compiled both before players wait for
+ * the new front.
+ */
 final class WarmUp {
     private static final int CONNECTIONS = 200;
     private static final int ROUNDS = 10;

@@ -33,7 +33,7 @@ import org.nexq.internal.router.workers.WorkerRegistry;
 
 /** The games and workers of a front. One thread at a time may use it, and time is always an argument. */
 public final class Router {
-    /** Deadlines and stalls are found by a look at every slot this often, which needs no timer for each call. */
+    /** How often every slot is checked for deadlines and stalls. That way no call needs a timer. */
     public static final long INSPECTION_NS = TimeUnit.MILLISECONDS.toNanos(25);
 
     private static final long STATS_NS = TimeUnit.SECONDS.toNanos(2);
@@ -140,7 +140,10 @@ public final class Router {
         }
     }
 
-    /** What is under way that {@link #save} cannot write, if anything. Calls that belong to no connection must have ended too. */
+    /**
+     * What is under way that {@link #save} cannot write, if anything. Calls that belong to no connection must have
+     * ended too.
+     */
     public Optional<String> unsavable() {
         return games.stream()
                 .flatMap(game -> game.calls().unsavable().stream())
@@ -151,7 +154,8 @@ public final class Router {
     /**
      * Writes all that another router needs to carry on, just after a {@link #turn}. It changes nothing.
      *
-     * @param successors for each game its number in the other router, or -1 if that lacks it, in which case it must have no tasks
+     * @param successors for each game its number in the other router, or -1 if that lacks it, in which case it must
+     *     have no tasks
      * @param processes writes what the other front needs to reach a worker
      */
     public void save(EnvelopeWriter out, int[] successors, Consumer<WorkerProcess> processes, long nowNs) {
@@ -166,7 +170,8 @@ public final class Router {
     }
 
     /**
-     * Takes the place of another router, beside workers of its own that are all on standby. Nothing reaches a worker or a client before {@link #resume}.
+     * Takes the place of another router, beside workers of its own that are all on standby. Nothing reaches a worker or
+     * a client before {@link #resume}.
      *
      * @param connections for each game, what makes a saved connection the source of calls
      * @param attachments reads what {@link #save} had written about a worker

@@ -34,7 +34,9 @@ public final class V0Format implements PacketFormat {
         hmac = new Hmac(key.md5());
     }
 
-    /** Whether the bytes could be a SYN to a game server, whatever the access key and the sizes of flags and checksum. */
+    /**
+     * Whether the bytes could be a SYN to a game server, whatever the access key and the sizes of flags and checksum.
+     */
     public static boolean mayBeSyn(byte[] bytes, int offset, int length) {
         return length >= SHORTEST_SYN
                 && length <= LONGEST_SYN

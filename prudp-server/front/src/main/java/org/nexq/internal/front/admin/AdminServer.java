@@ -100,7 +100,8 @@ public final class AdminServer implements Closeable {
     }
 
     /**
-     * A request takes milliseconds, so the oldest socket is the one to go: idle ones cannot shut a health check out.
+     * At the limit, closes the oldest socket. A request takes only milliseconds, so idle sockets cannot keep a health
+     * check out.
      */
     private void accept(SocketChannel socket, AdminPages pages) {
         if (sockets.size() >= MAX_SOCKETS) {

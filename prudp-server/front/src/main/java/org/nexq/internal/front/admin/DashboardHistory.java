@@ -49,7 +49,7 @@ final class DashboardHistory {
         return activity;
     }
 
-    /** Adds a snapshot, and returns the present with the points that came after {@code sinceMs}. */
+    /** Adds a snapshot, and returns the current figures with the points that came after {@code sinceMs}. */
     View view(FrontStatus status, long nowMs, long sinceMs) {
         Activity all = add(status, nowMs);
         return new View(

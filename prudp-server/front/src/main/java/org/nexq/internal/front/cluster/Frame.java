@@ -17,7 +17,7 @@ sealed interface Frame {
     long from();
 
     /**
-     * To all, four times a second: where this node's secure server is and how it fares.
+     * To all, four times a second: the address of this node's secure server, and the node's state.
      *
      * @param sinceMs when it began to serve this game. It changes if a restart removes the game and another adds it.
      */

@@ -67,7 +67,10 @@ final class LeaseKeeper implements AutoCloseable {
                 () -> keep(listener), 0, lease.toNanos() / RENEWALS_PER_LEASE, TimeUnit.NANOSECONDS);
     }
 
-    /** Says whether to reap, and returns whether a reaping is under way. A front that hands over would never do its clean-up. */
+    /**
+     * Allows or forbids reaping, and returns whether a reaping is under way. A front that is handing over must not
+     * reap, since it would never do the clean-up that follows.
+     */
     boolean setReaps(boolean allowed) {
         reaps = allowed;
         return reaping;

@@ -244,7 +244,7 @@ final class NatsCluster implements Cluster {
                 game, "This node has lost its lease, and disconnects its " + players.size() + " players."));
     }
 
-    /** The node's run has been settled, or has changed. */
+    /** Starts the streams afresh, once the node has its first run or a new one. */
     void beginRun(boolean outOfRotation) {
         others = new RemoteNodes(node.run, game, bus, directory, revocations, events);
         draining = outOfRotation;
@@ -278,7 +278,8 @@ final class NatsCluster implements Cluster {
     }
 
     /**
-     * The node that has reaped a run cleans up after it. While some node lacks this game, that may have been the one.
+     * Forgets the dead runs. The node that has reaped a run cleans up after it, but only for the games that it hosts.
+     * So while some node lacks this game, this node cleans up too.
      */
     void forgetDead(int leasedRuns) {
         List<Long> dead =

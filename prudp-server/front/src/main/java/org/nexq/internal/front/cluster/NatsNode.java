@@ -87,7 +87,7 @@ public final class NatsNode implements AutoCloseable, LeaseKeeper.Listener {
         }
     }
 
-    /** Says whether to clean up after dead nodes, and returns whether such a clean-up is being taken on. */
+    /** Allows or forbids the reaping of lapsed leases, and returns whether a reaping is under way. */
     public boolean setReaps(boolean allowed) {
         return keeper.setReaps(allowed);
     }

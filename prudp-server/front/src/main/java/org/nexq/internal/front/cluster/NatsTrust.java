@@ -21,7 +21,9 @@ import javax.net.ssl.X509ExtendedTrustManager;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.process.Failure;
 
-/** Has the JDK check the name in a NATS server's certificate as well as its chain. The NATS client does not ask for it. */
+/**
+ * Has the JDK check the name in a NATS server's certificate as well as its chain. The NATS client does not ask for it.
+ */
 final class NatsTrust extends X509ExtendedTrustManager {
     private final X509ExtendedTrustManager jdk;
 

@@ -11,7 +11,8 @@ import org.nexq.internal.envelope.EnvelopeWriter;
 
 /**
  * The sending half of a stream. NATS drops what it cannot deliver and has no back-pressure, so chunks are kept until
- * they are acknowledged, and only a window of them is out at once: far less than makes a slow consumer.
+ * they are acknowledged, and only a window of them is in flight. The window is far below the size at which NATS drops a
+ * slow consumer.
  */
 final class OutStream {
     private static final int WINDOW_BYTES = 2 << 20;

@@ -56,7 +56,9 @@ public final class Revocations {
         return issuedNs <= everybodyUpToNs || (entry != null && issuedNs <= entry.upToNs());
     }
 
-    /** Gives each player whose revoked tickets may not have expired yet, with the time that {@link #add} took. */
+    /**
+     * Passes on each player whose revoked tickets may not have expired yet, and the time up to which they are revoked.
+     */
     public void forEach(BiConsumer<Long, Instant> action) {
         forgetOld();
         Instant now = wallClock.instant();

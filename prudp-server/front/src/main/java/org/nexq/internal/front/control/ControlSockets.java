@@ -56,7 +56,10 @@ public final class ControlSockets implements AutoCloseable {
         path = socket;
     }
 
-    /** The listener, and then every command's connection but one. With those the next front leaves no request unanswered. */
+    /**
+     * The sockets to pass to the next front, so that no request goes unanswered: the listener first, and then every
+     * command's connection other than {@code except}.
+     */
     public List<Channel> toPass(Channel except) {
         return Stream.concat(
                         Stream.ofNullable(listener),
@@ -69,7 +72,9 @@ public final class ControlSockets implements AutoCloseable {
                 .toList();
     }
 
-    /** Listens on the previous front's socket in place of its own, and serves the commands that were connected to it. */
+    /**
+     * Listens on the previous front's socket in place of its own, and serves the commands that were connected to it.
+     */
     public void adopt(List<Integer> passed, Path socket) throws IOException {
         close();
         listener = bootstrap(() -> new EpollServerDomainSocketChannel(passed.get(0)))

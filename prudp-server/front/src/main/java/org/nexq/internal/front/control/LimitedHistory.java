@@ -11,8 +11,8 @@ import org.nexq.internal.router.calls.TokenBuckets;
 import org.nexq.internal.router.sessions.History;
 
 /**
- * Holds each player to an allowance of one game's history. A player who has spent it cannot hide that way: their seat is
- * still recorded once they share a lobby with somebody who has not.
+ * Holds each player to an allowance of one game's history. Spending the allowance does not hide a player: their seat is
+ * still recorded once they share a lobby with somebody who has some left.
  */
 final class LimitedHistory implements History {
     /** A player may cause this many entries at once, and one every ten seconds after that. */

@@ -178,7 +178,7 @@ public record OperatorCommands(
                         .toList());
     }
 
-    /** One game, or with null all. */
+    /** The game of this name, or all games if it is null. */
     private Stream<HostedGame> named(@Nullable String name) {
         return games.stream().filter(game -> name == null || game.name().equals(name));
     }

@@ -32,7 +32,7 @@ public final class WorkerConnections implements AutoCloseable {
     /** About what it costs to sleep and be woken. */
     private static final long QUICK_RESULT_NS = TimeUnit.MICROSECONDS.toNanos(60);
 
-    /** How many wake-ups go by without a poll, after one that took longer. */
+    /** After a poll that found no result in time, this many wake-ups go by without one. */
     private static final int PAUSE_AFTER_MISS = 8;
 
     private final boolean hasSpareCore = Runtime.getRuntime().availableProcessors() > 1;

@@ -22,9 +22,15 @@ import org.nexq.internal.router.calls.TokenBuckets;
 import org.nexq.internal.status.ClientFailure;
 import org.nexq.model.ResultCode;
 
-/** Notes what goes wrong for one game's clients: a sample for {@code nexq doctor}, and refused calls for {@code nexq trace}. */
+/**
+ * Notes what goes wrong for one game's clients: a sample for {@code nexq doctor}, and refused calls for {@code nexq
+ * trace}.
+ */
 public final class FailureRecorder {
-    /** One account or address may add this many refused calls to the trace at once, and as many KiB of long ones, and as many again in each period. */
+    /**
+     * One account or address may add this many refused calls to the trace in a burst, and as many again in each period.
+     * The same number limits the KiB of their long bodies.
+     */
     private static final int TRACED_CALLS = 200;
 
     private static final long TRACE_PERIOD_NS = TimeUnit.SECONDS.toNanos(20);
@@ -79,7 +85,10 @@ public final class FailureRecorder {
         sample.add(ClientFailure.Kind.NOT_RMC, from, "");
     }
 
-    /** A refused login is a successful reply that starts with an error, except in the Switch's method, which has no result. */
+    /**
+     * A refused login is a successful reply that starts with an error, except in the Switch's method, which has no
+     * result.
+     */
     void onReply(CallTask call, byte[] body, int offset, int length) {
         if (!LoginLimiter.isLogin(call) || length < Integer.BYTES) {
             return;

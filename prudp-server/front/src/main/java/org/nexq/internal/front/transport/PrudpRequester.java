@@ -68,8 +68,8 @@ final class PrudpRequester implements Requester {
                 call.verbose()
                         ? writer.error(call.protocolName(), call.id(), error.code())
                         : writer.error(call.protocol(), call.id(), error.code()));
-        // After an error at login, Cemu hangs until the connection closes. It never causes the two errors that are
-        // exempt.
+        // After an error at login, Cemu hangs until the connection closes. Cemu never causes the two errors that leave
+        // the connection open.
         if (call.partOfLogin()
                 && !error.equals(ResultCode.CORE_INVALID_ARGUMENT)
                 && !error.equals(ResultCode.CORE_NOT_IMPLEMENTED)) {

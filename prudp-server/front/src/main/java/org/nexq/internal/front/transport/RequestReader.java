@@ -44,7 +44,7 @@ public final class RequestReader implements ConnectionListener {
     private final LoginLimiter logins;
     private final FailureRecorder failures;
     private final TurnPacer pacer;
-    /** Each may have cost a request to the account server. */
+    /** Counts the HPP requests with a wrong password signature, since each may cost a request to the account server. */
     private final AddressRate badSignatures;
 
     private long malformed;

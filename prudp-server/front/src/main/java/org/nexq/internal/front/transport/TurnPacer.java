@@ -4,14 +4,17 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * Spaces the front's turns out while many players call at once. Waking the front and a worker costs several times what
- * a call does, so calls that share a turn are far cheaper. A few busy clients never start it: they wait for each reply,
- * and would only be slowed.
+ * a call does, so calls that share a turn are far cheaper. A few busy clients never start the pacing: they wait for
+ * each reply, and would only be slowed.
  */
 public final class TurnPacer {
     private static final long PERIOD_NS = TimeUnit.MICROSECONDS.toNanos(350);
     private static final long WINDOW_NS = TimeUnit.MILLISECONDS.toNanos(20);
 
-    /** In one window. That is at least 2,500 calls a second, or about one for each period. */
+    /**
+     * Pacing starts when this many connections call in one window. That is at least 2,500 calls a second, or about one
+     * for each period.
+     */
     private static final int MIN_CALLERS = 50;
 
     private int window = 1;

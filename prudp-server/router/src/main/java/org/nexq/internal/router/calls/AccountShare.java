@@ -23,7 +23,7 @@ final class AccountShare {
     int waitingCalls;
     long waitingBytes;
 
-    /** When its charges for each are paid off. */
+    /** When its charges for the store, and for pushes, are paid off. */
     long storePaidNs;
 
     long pushesPaidNs;

@@ -228,7 +228,9 @@ public final class CallDispatcher {
                 : Optional.empty();
     }
 
-    /** Writes the routes and the tasks, of which every call must be in one of these queues. Returns the tasks' numbers. */
+    /**
+     * Writes the routes and the tasks, of which every call must be in one of these queues. Returns the tasks' numbers.
+     */
     public Map<WorkerTask, Integer> save(EnvelopeWriter out, List<CallQueue> queues, long nowNs) {
         return handover.save(out, queues, nowNs);
     }

@@ -36,7 +36,7 @@ public final class CallQueue {
         }
     }
 
-    /** Its size without the events, of which a client is not the cause. */
+    /** Its size without the events, which its client does not cause. */
     int calls() {
         return calls;
     }

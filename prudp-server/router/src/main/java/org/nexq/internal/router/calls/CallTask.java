@@ -129,7 +129,10 @@ public final class CallTask extends WorkerTask {
         return answered;
     }
 
-    /** Whether nobody waits any more for the run that had this sequence number. This object may have been reused. */
+    /**
+     * Whether the run with this sequence number has lost its caller. That includes the case that this object now holds
+     * another call.
+     */
     public boolean isAbandoned(long runSequence) {
         return sequence() != runSequence
                 || route == null
@@ -137,7 +140,7 @@ public final class CallTask extends WorkerTask {
                 || requester().isGone();
     }
 
-    /** Counts it among its method's calls that a worker holds, or with -1 takes it out. */
+    /** Adds 1 or -1 to the count of its method's calls that a worker holds. */
     public void countRunning(int change) {
         stats().running(change);
     }

@@ -27,7 +27,7 @@ final class FairShares {
     /** A call that held the store for longer than this met an outage, which is not its caller's doing. */
     private static final long MAX_STORE_CHARGE_NS = SECOND_NS;
 
-    /** For one account. New players are turned away when all accounts together have fifty times as many. */
+    /** The limit for one account. New players are turned away when all accounts together have fifty times as many. */
     private static final int MAX_OPEN_EVENTS = 10_000;
 
     private final LimitsConfig limits;

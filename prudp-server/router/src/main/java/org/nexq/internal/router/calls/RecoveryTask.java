@@ -6,7 +6,7 @@ import org.nexq.internal.envelope.EnvelopeWriter;
 import org.nexq.internal.envelope.ToWorker;
 import org.nexq.model.ResultCode;
 
-/** The question to a worker whether a commit held, which that commit's own worker never confirmed. */
+/** Asks a worker whether a commit took effect, when the worker that made the commit never confirmed it. */
 final class RecoveryTask extends WorkerTask {
     /** Lets the commit's slot be used again. */
     final Runnable releaseSlot;

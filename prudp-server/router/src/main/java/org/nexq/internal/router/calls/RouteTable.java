@@ -19,7 +19,7 @@ import org.nexq.internal.status.FrontStatus;
 
 /** Which pool serves which method and hears which event. It stays as it is while a pool has no workers. */
 final class RouteTable {
-    /** A plugin's wish for one type of event. */
+    /** A plugin's subscription to one type of event. */
     record Listener(String plugin, Event.Type type, TaskTarget target) {}
 
     private static final long NO_ID = -1;

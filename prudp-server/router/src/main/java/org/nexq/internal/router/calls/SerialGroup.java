@@ -45,7 +45,9 @@ final class SerialGroup {
         return List.copyOf(holders);
     }
 
-    /** Has a running task that has left the group wait for it again, ahead of the others. {@link #admit} must follow. */
+    /**
+     * Has a running task that has left the group wait for it again, ahead of the others. {@link #admit} must follow.
+     */
     void reenter(WorkerTask task, long queryId) {
         leave(task);
         returning.put(task, queryId);

@@ -152,7 +152,10 @@ public final class TaskCompleter {
         return !recoveries.isEmpty();
     }
 
-    /** Asks again where the store was away. A call waits for one call timeout, and its effects for an hour. */
+    /**
+     * Retries the checks that found the store unavailable. A call waits for its check for one call timeout. After that
+     * the check goes on for up to an hour, for the sake of the call's effects.
+     */
     void inspect(long nowNs) {
         for (int i = recoveries.size() - 1; i >= 0; i--) {
             RecoveryTask recovery = recoveries.get(i);

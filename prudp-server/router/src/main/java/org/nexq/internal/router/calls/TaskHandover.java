@@ -16,8 +16,9 @@ import org.nexq.internal.envelope.Event;
 import org.nexq.internal.envelope.Tag;
 
 /**
- * Writes one game's routes and open tasks for the next front, and reads them there. A task that is on a worker stays there, with
- * its share, its serial group and its partition. The others queue anew, in the order in which they had become ready.
+ * Writes one game's routes and open tasks for the next front, and reads them there. A task that is on a worker stays
+ * there, with its share, its serial group and its partition. The others queue anew, in the order in which they had
+ * become ready.
  */
 record TaskHandover(
         List<WorkerPool> pools, RouteTable routes, TaskScheduler scheduler, EventScheduler events, FairShares shares) {

@@ -18,7 +18,7 @@ final class TaskScheduler {
     private final Responder responder;
     private final FairShares shares;
 
-    /** Stands in for a pool until every pool has said what it serves. */
+    /** Counts the calls that have no route yet, until every pool has said what it serves. */
     private final PoolQueue unrouted;
 
     private final ArrayDeque<WorkerTask> unroutedCalls = new ArrayDeque<>();
@@ -79,7 +79,9 @@ final class TaskScheduler {
         }
     }
 
-    /** Takes in a task of the previous front. One that has a demand is on a worker, and any other starts its way anew. */
+    /**
+     * Takes in a task of the previous front. One that has a demand is on a worker, and any other starts its way anew.
+     */
     void restore(WorkerTask task, @Nullable CallQueue queue) {
         openCalls += task instanceof CallTask ? 1 : 0;
         if (task.demand == null) {

@@ -81,7 +81,9 @@ final class WaitingLimits {
         return diskFull.getAsBoolean() && !queue.pool.anyWorker(PoolMember::hasLaneRoom) ? Refusal.DISK_FULL : null;
     }
 
-    /** Callers who have not logged in can be any number, so together they leave headroom as one account would. */
+    /**
+     * Callers who have not logged in can be any number, so together they must leave the headroom that one account must.
+     */
     private static long roomFor(CallTask call, long limit) {
         return call.endpoint() == Endpoint.SECURE ? limit : limit - limit / (HEADROOM + 1);
     }

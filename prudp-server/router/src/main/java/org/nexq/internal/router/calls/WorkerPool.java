@@ -62,8 +62,11 @@ public final class WorkerPool {
         return spare;
     }
 
-    /** The least loaded worker with room. Ties for a thread go to a different one on each turn of the loop. Other
-     * ties go to the first, whose code and caches are warm. Logins fill one worker after another, since each derives its keys together. */
+    /**
+     * The least loaded worker with room. Ties for a thread go to a different one on each turn of the loop. Other ties
+     * go to the first, whose code and caches are warm. Logins fill one worker after another, since each derives its
+     * keys together.
+     */
     @Nullable
     PoolMember choose(int game, ThreadDemand demand) {
         if (demand == ThreadDemand.LOGIN) {

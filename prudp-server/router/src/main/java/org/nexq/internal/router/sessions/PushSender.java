@@ -15,7 +15,7 @@ import org.nexq.internal.status.Metric;
 
 /** Hands pushes to this node's connections, and reports what became of the tracked ones. */
 final class PushSender {
-    /** With this many held for one connection, they are sent after all. */
+    /** Once this many pushes are held for one connection, the hold ends and they are sent. */
     private static final int MAX_HELD = 1024;
 
     private record Tracked(Peer recipient, String plugin, long token) {}

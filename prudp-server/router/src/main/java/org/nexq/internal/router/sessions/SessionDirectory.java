@@ -18,7 +18,8 @@ import org.nexq.internal.envelope.EnvelopeWriter;
 
 /** Finds sessions by each of their keys in constant time. Only admitted sessions count as online. */
 public final class SessionDirectory {
-    // Chained tables, because ids are sequential and the ids that clients ask for are theirs to choose.
+    // These tables chain their collisions. Open addressing would suffer, since ids are sequential and clients choose
+    // which ids to look up.
     private final Map<Long, SessionState> byId = new LinkedHashMap<>();
     private final Map<Integer, SessionState> byClientId = new HashMap<>();
     private final Map<Long, SessionState> newestByPid = new HashMap<>();

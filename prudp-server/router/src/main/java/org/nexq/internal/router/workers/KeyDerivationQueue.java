@@ -22,9 +22,9 @@ import org.nexq.internal.router.calls.ThreadDemand;
 import org.nexq.internal.status.Metric;
 
 /**
- * The one queue for deriving keys from passwords, which takes a core for milliseconds. A worker derives several keys together on one core, and one core is left to the front.
- * Each waiter holds a handler thread, so the threads for {@link ThreadDemand#LOGIN} and {@link ThreadDemand#HPP} bound
- * its length.
+ * The one queue for deriving keys from passwords, which takes a core for milliseconds. A worker derives several keys
+ * together on one core, and one core is left to the front. Each waiter holds a handler thread, so the threads for
+ * {@link ThreadDemand#LOGIN} and {@link ThreadDemand#HPP} bound its length.
  */
 final class KeyDerivationQueue {
     /** A worker that has not finished by then has stalled, and must not hold the others up. */

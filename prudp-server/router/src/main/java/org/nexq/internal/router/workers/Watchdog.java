@@ -111,8 +111,9 @@ final class Watchdog {
     }
 
     /**
-     * One game's hung handlers can cost a pool all its workers at once. The other games must not wait for their
-     * replacements, which only a supervisor starts this early.
+     * One game's hung handlers can cost a pool all its workers at once. The other games must not wait for the
+     * replacements, so a hung worker goes on taking tasks for a while. That needs a supervisor, since nothing else
+     * starts a replacement while the worker still runs.
      */
     private boolean mayStandIn(WorkerHandle worker, long nowNs) {
         return games.size() > 1

@@ -49,7 +49,7 @@ public final class WorkerHandle implements PoolMember {
     /** The commits that its plugins' own threads have begun and not ended. */
     final Set<CommitId> ownCommits = new HashSet<>();
 
-    /** At first the one that it registered with. */
+    /** It starts as the generation in its registration, and rises when a reload keeps its pool. */
     int generation;
 
     WorkerState state = WorkerState.STARTING;
@@ -289,7 +289,9 @@ public final class WorkerHandle implements PoolMember {
         killAtNs = Math.min(killAtNs, deadlineNs);
     }
 
-    /** Returns for how long it has had messages waiting and has read none. */
+    /**
+     * Returns for how long it has had messages waiting and has read none. Time that is {@code excused} does not count.
+     */
     long lookAtProgress(long nowNs, boolean excused) {
         long read = lane.messagesReadByPeer();
         if (excused || read >= lane.messagesWritten()) {

@@ -36,7 +36,7 @@ import org.slf4j.LoggerFactory;
 public final class WorkerRegistry {
     private static final Logger LOG = LoggerFactory.getLogger(WorkerRegistry.class);
 
-    /** So that one talkative worker cannot keep the loop from the network. */
+    /** Limits the batches read from one worker, so that it cannot keep the loop from the network. */
     private static final int BATCHES_PER_TURN = 64;
 
     /** What the workers' tasks and questions need of one game. */
@@ -128,7 +128,10 @@ public final class WorkerRegistry {
         removeExited(nowNs);
     }
 
-    /** Ends a generation's standby, and drains those before it. Workers of a front without a supervisor have none. */
+    /**
+     * Ends a generation's standby, and drains those before it. Workers of a front without a supervisor have no
+     * generation.
+     */
     public void promote(int generation, List<String> keptPools, long nowNs) {
         promotedGeneration = Math.max(promotedGeneration, generation);
         for (WorkerHandle worker : all) {
@@ -137,7 +140,7 @@ public final class WorkerRegistry {
                 worker.awaitsPromotion = false;
             } else if (own > 0 && worker.active() && keptPools.contains(worker.registration.pool())) {
                 worker.generation = generation;
-                // No new worker of its pool will say that it serves nothing of the games that have been added.
+                // Its pool gets no new worker to declare routes for the games that were added, so declare them empty.
                 IntStream.range(0, games.size())
                         .filter(game -> !worker.gameNumbers.workerHas(game))
                         .forEach(game -> games.get(game)

@@ -16,8 +16,9 @@ import org.nexq.internal.prudp.packet.Packet;
 import org.nexq.internal.status.ClientFailure;
 
 /**
- * The latest ways in which one game's clients have failed, for {@code nexq doctor}. Each kind has a few rows of its own, so
- * a flood of one kind hides no other, and a row is reused at a bounded rate, so a flood makes no garbage. Any thread may add.
+ * The latest ways in which one game's clients have failed, for {@code nexq doctor}. Each kind has a few rows of its
+ * own, so a flood of one kind hides no other, and a row is reused at a bounded rate, so a flood makes no garbage. Any
+ * thread may add.
  */
 public final class FailureSample {
     public static final int MAX_BYTES = 1500;
@@ -122,7 +123,7 @@ public final class FailureSample {
             if (nowNs - replacedNs[kind.ordinal()] < REUSE_NS) {
                 return null;
             }
-            // A sender who has rows gives one of those up, so that nobody can push the others' out.
+            // A sender who already has rows replaces one of their own, so that nobody can push out the rows of others.
             List<Row> own =
                     ofKind.stream().filter(row -> row.subscriber == subscriber).toList();
             ofKind.remove(

@@ -218,7 +218,9 @@ final class FileSocket extends ChannelInboundHandlerAdapter {
         answer(context, refusal.status, refusal.getMessage() + "\n");
     }
 
-    /** Closing while the body still comes would reset the socket and lose the answer, so the rest is read, for a while. */
+    /**
+     * Closing while the body still comes would reset the socket and lose the answer, so the rest is read, for a while.
+     */
     private void answer(ChannelHandlerContext context, HttpResponseStatus status, String text) {
         var response = new DefaultFullHttpResponse(
                 HttpVersion.HTTP_1_1, status, Unpooled.copiedBuffer(text, StandardCharsets.UTF_8));

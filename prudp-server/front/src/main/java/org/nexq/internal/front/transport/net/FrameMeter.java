@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
 import org.nexq.internal.config.LimitsConfig;
 
 /**
- * Lets only whole frames through to a WebSocket's decoder, so that another front can carry on between any two reads. It gives the
- * unfinished frame a deadline, and counts it among the {@link SocketBuffers} together with the frames that the peer has yet to read.
+ * Lets only whole frames through to a WebSocket's decoder, so that another front can carry on between any two reads. It
+ * gives the unfinished frame a deadline, and counts it among the {@link SocketBuffers} together with the frames that
+ * the peer has yet to read.
  */
 final class FrameMeter extends ByteToMessageDecoder {
     private static final int FINAL = 0x80;

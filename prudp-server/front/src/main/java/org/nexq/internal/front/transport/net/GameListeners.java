@@ -149,7 +149,10 @@ public final class GameListeners {
                         .anyMatch(handler -> handler == null || handler.isNew());
     }
 
-    /** Sends the WebSockets and the core's connections, and returns those in their order. The TCP threads must stand still. */
+    /**
+     * Sends the WebSockets and the core's connections, and returns those in their order. The TCP threads must be
+     * paused.
+     */
     public List<Connection> save(HandoverSocket next) {
         IdentityHashMap<Link, Integer> numbers = new IdentityHashMap<>();
         udpLinks.forEach(link -> numbers.put(link, numbers.size()));

@@ -15,8 +15,9 @@ import org.nexq.internal.control.ControlRequest;
 import org.nexq.internal.envelope.EnvelopeReader;
 
 /**
- * The Unix socket between a front and the one that replaces it. It carries frames, each behind its length, and open descriptors.
- * Every method blocks, and throws an {@link UncheckedIOException} if the other side has gone or stays silent for too long.
+ * The Unix socket between a front and the one that replaces it. It carries frames, each behind its length, and open
+ * descriptors. Every method blocks, and throws an {@link UncheckedIOException} if the other side has gone or stays
+ * silent for too long.
  */
 public final class HandoverSocket {
     private static final int BUFFER_BYTES = 256 << 10;

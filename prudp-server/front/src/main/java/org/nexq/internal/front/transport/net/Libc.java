@@ -5,8 +5,8 @@ import com.sun.jna.NativeLibrary;
 import java.nio.ByteOrder;
 
 /**
- * A wait for one socket, and the two calls that move many datagrams at once. Netty has them too, but only behind a channel that makes five objects
- * for each datagram.
+ * The C library's {@code poll}, {@code recvmmsg} and {@code sendmmsg}. Netty has the last two as well, but only behind
+ * a channel that makes five objects for each datagram.
  */
 final class Libc {
     static final int EINTR = 4;

@@ -23,8 +23,8 @@ import org.nexq.internal.envelope.EnvelopeReader;
 import org.nexq.internal.envelope.EnvelopeWriter;
 
 /**
- * Every socket that a front listens on for the network. One that the previous front had is taken from it and never bound anew, so that
- * nothing which arrives during a handover is refused.
+ * Every socket that a front listens on for the network. One that the previous front had is taken from it and never
+ * bound anew, so that nothing which arrives during a handover is refused.
  */
 public final class ListeningSockets {
     private final IoTransport transport;

@@ -80,7 +80,10 @@ public final class Network implements AutoCloseable {
         games.forEach(GameListeners::resume);
     }
 
-    /** Stops the threads of the WebSockets and HPP. Returns the action that lets them go on, or nothing if they were too busy. */
+    /**
+     * Stops the threads of the WebSockets and HPP. Returns the action that lets them go on, or nothing if they were too
+     * busy.
+     */
     public Optional<Runnable> holdTcp(Duration timeout) {
         List<Executor> threads = new ArrayList<>();
         if (tcpThreads != null) {

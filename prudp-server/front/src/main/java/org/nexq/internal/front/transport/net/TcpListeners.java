@@ -84,7 +84,7 @@ final class TcpListeners {
         return limiter.sockets();
     }
 
-    /** Lets go of every socket, while the threads stand still. */
+    /** Lets go of every socket, while the threads are paused. */
     void abandon() {
         listeners.forEach(Descriptors::close);
         sockets().forEach(Descriptors::close);

@@ -27,7 +27,9 @@ final class UploadForm {
     private final String delimiter;
     private final int size;
 
-    /** The bytes before the file, and later those after it, a character each. The first delimiter lacks its line break. */
+    /**
+     * The bytes before the file, and later those after it, a character each. The first delimiter lacks its line break.
+     */
     private final StringBuilder text = new StringBuilder("\r\n");
 
     private int searchedTo;

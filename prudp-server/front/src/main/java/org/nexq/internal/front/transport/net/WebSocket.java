@@ -55,7 +55,7 @@ final class WebSocket extends HttpSocket {
         return open == null || open.hasHungUp() ? null : open;
     }
 
-    /** The socket's thread must stand still. */
+    /** The socket's thread must be paused. */
     Saved save(Channel socket) {
         ByteArrayOutputStream unwritten = new ByteArrayOutputStream();
         try {
