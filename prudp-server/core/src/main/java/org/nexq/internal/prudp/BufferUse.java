@@ -51,8 +51,7 @@ public record BufferUse(Holder holder, long bytes, Runnable evict) {
     }
 
     private static final class Total {
-        final PriorityQueue<BufferUse> uses =
-                new PriorityQueue<>(1, Comparator.comparingLong(use -> -use.bytes));
+        final PriorityQueue<BufferUse> uses = new PriorityQueue<>(1, Comparator.comparingLong(use -> -use.bytes));
         long bytes;
     }
 }

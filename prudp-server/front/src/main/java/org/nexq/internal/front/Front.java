@@ -79,7 +79,9 @@ public final class Front {
                 config.cluster() == null ? null : config.cluster().secretFile());
 
         LaneStore lanes = resources.addTransferable(LaneStore.open(state.lanes(), config.queue(), loop::wakeUp));
-        NatsNode node = config.cluster() == null ? null : resources.addTransferable(NatsNode.connect(config, state, secret, loop));
+        NatsNode node = config.cluster() == null
+                ? null
+                : resources.addTransferable(NatsNode.connect(config, state, secret, loop));
         ClusterViews clusters = node == null ? singleNode(state) : node::add;
         JobFile jobs = resources.addTransferable(new JobFile(state.root().resolve("jobs"), Clock.systemUTC()));
         history = new HistoryWriter(config.history(), new SecureRandom(), System.nanoTime());
@@ -131,7 +133,8 @@ public final class Front {
         commands = new OperatorCommands(router, games, lanes, workers, recent, operations, System.nanoTime());
         var control = resources.addTransferable(new ControlSockets(network, this::newControlHandler));
         parts = new FrontParts(
-                config, state, loop, resources, games, router, network, lanes, workers, control, history, access, recent, jobs, node);
+                config, state, loop, resources, games, router, network, lanes, workers, control, history, access,
+                recent, jobs, node);
         clusterEvents = new ClusterEvents(parts);
         replacement = new FrontReplacement(parts, clusterEvents, this::turn, () -> stopRequested);
         Logging.onError(text -> loop.execute(() -> noteError(text)));

@@ -72,8 +72,7 @@ final class Handover {
         deadlineNs = nowNs + longestWait(front.config()).toNanos();
         setAccepting(false);
         // Their close events run here, under the plugins that knew them.
-        dropped.forEach(game ->
-                game.listeners().closeConnections());
+        dropped.forEach(game -> game.listeners().closeConnections());
     }
 
     /** An HPP request may run until its deadline, and its worker be replaced after that. */

@@ -47,11 +47,7 @@ final class Shutdown {
                                 config.workers().callTimeout(),
                                 stopAccepting,
                                 () -> router.sum(CallDispatcher::openCalls) == 0),
-                        new Step(
-                                "acknowledgements",
-                                DISCONNECT_TIME,
-                                disconnect,
-                                () -> network.connections() == 0),
+                        new Step("acknowledgements", DISCONNECT_TIME, disconnect, () -> network.connections() == 0),
                         new Step(
                                 "close events",
                                 config.shutdownTimeout(),

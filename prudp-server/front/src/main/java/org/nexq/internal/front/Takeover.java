@@ -161,7 +161,9 @@ final class Takeover {
 
     /** Follows the first turn. */
     void report() {
-        LOG.info("Took over {} connections, after a pause of {} ms.", front.network().connections(),
+        LOG.info(
+                "Took over {} connections, after a pause of {} ms.",
+                front.network().connections(),
                 TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - pausedNs));
     }
 

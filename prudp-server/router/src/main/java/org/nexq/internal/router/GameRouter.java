@@ -68,7 +68,12 @@ public final class GameRouter {
 
     private record Closing(CallQueue queue, CloseReason reason) {}
 
-    GameRouter(Config server, int number, Dependencies dependencies, CallDispatcher.Shared shared, RandomGenerator random) {
+    GameRouter(
+            Config server,
+            int number,
+            Dependencies dependencies,
+            CallDispatcher.Shared shared,
+            RandomGenerator random) {
         config = server.hosted().get(number);
         directory = dependencies.directory();
         cluster = dependencies.cluster();

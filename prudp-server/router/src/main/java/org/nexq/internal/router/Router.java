@@ -70,7 +70,8 @@ public final class Router {
         diskFull = dependencies.diskFull();
         var shared = CallDispatcher.Shared.of(config, diskFull, dependencies.pluginTime());
         pools = shared.pools();
-        dependencies.games()
+        dependencies
+                .games()
                 .forEach(game -> games.add(new GameRouter(config, games.size(), game, shared, dependencies.random())));
         workers = new WorkerRegistry(
                 config,

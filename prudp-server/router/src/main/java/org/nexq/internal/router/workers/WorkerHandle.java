@@ -165,7 +165,12 @@ public final class WorkerHandle implements PoolMember {
         boolean withinShare = games.size() == 1
                 || SharedLimit.mayTake(
                         (forThread ? threadsHeld : nonBlockingHeld)[game], free, ThreadDemand.reserve(threads));
-        return free > 0 && withinShare && gameNumbers.workerHas(game) && usedSlots < slots.length && !stalled && hasLaneRoom();
+        return free > 0
+                && withinShare
+                && gameNumbers.workerHas(game)
+                && usedSlots < slots.length
+                && !stalled
+                && hasLaneRoom();
     }
 
     @Override

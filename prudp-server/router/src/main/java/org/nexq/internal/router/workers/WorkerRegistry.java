@@ -294,7 +294,8 @@ public final class WorkerRegistry {
             WorkerHandle worker = new WorkerHandle(
                     registration,
                     WorkerPool.named(registration.pool(), pools),
-                    attachment.lane(), attachment.process(),
+                    attachment.lane(),
+                    attachment.process(),
                     games,
                     in.number());
             worker.load(in, successors, tasks);
