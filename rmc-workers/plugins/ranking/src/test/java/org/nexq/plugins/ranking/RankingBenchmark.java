@@ -24,6 +24,7 @@ import org.nexq.testsupport.Latencies;
 @Tag("long")
 class RankingBenchmark {
     private static final int CALLS = 1000;
+    private static final int WARM_UP = 200;
     private static final int BATCH = 50_000;
 
     @RegisterExtension
@@ -42,11 +43,11 @@ class RankingBenchmark {
                 random.longs(CALLS, 1, scores + 1).mapToObj(server::connect).toList();
         System.out.printf("%,d scores, drawn from %,d values, each in two groups%n", scores, distinct);
 
-        time("top 10", players, player -> read(player, RankingMode.TOP, Ties.SHARED, scores));
-        time("own rank", players, player -> read(player, RankingMode.OWN, Ties.SHARED, scores));
-        time("own rank, ties broken", players, player -> read(player, RankingMode.OWN, Ties.ORDINAL, scores));
-        time("10 around me", players, player -> read(player, RankingMode.AROUND, Ties.SHARED, scores));
-        time("upload", players, player -> {
+        timeWarm("top 10", players, player -> read(player, RankingMode.TOP, Ties.SHARED, scores));
+        timeWarm("own rank", players, player -> read(player, RankingMode.OWN, Ties.SHARED, scores));
+        timeWarm("own rank, ties broken", players, player -> read(player, RankingMode.OWN, Ties.ORDINAL, scores));
+        timeWarm("10 around me", players, player -> read(player, RankingMode.AROUND, Ties.SHARED, scores));
+        timeWarm("upload", players, player -> {
             ScoreData data =
                     new ScoreData(1, random.nextInt(distinct), Order.DESCENDING, UpdateMode.ALWAYS, groups(), 0);
             player.call(112, 1, data, 0);
@@ -95,6 +96,11 @@ class RankingBenchmark {
                 .as(RankingResult.class);
         assertThat(result.total()).isEqualTo(scores);
         assertThat(result.ranks()).hasSize(mode == RankingMode.OWN ? 1 : 10);
+    }
+
+    private static void timeWarm(String what, List<TestPlayer> players, Consumer<TestPlayer> call) {
+        players.subList(0, WARM_UP).forEach(call);
+        time(what, players, call);
     }
 
     private static void time(String what, List<TestPlayer> players, Consumer<TestPlayer> call) {

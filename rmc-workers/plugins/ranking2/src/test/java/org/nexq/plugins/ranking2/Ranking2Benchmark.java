@@ -49,6 +49,7 @@ class Ranking2Benchmark extends Ranking2Fixture {
                 .mapToObj(server::connect)
                 .toList();
         System.out.printf("%s, %,d scores%n", dialect, scores);
+        timeReads("to warm up", players, 0);
         timeReads("before the reset", players, 0);
 
         nextDay();
