@@ -60,8 +60,9 @@ public interface Context {
 
     /**
      * In a {@linkplain Protocol#partitioned partitioned} method, waits until no other call on any node works on this
-     * key. Call it before changing anything. If the call has entered another partition already, it starts over with its
-     * whole serial group to itself. In any other handler this does nothing.
+     * key. Call it before reading what the method will change. If the call has written or locked anything already, has
+     * entered another partition, or is within {@link #atomically}, it starts over with its whole serial group to
+     * itself. In any other handler, and in a hook, this does nothing.
      *
      * @return whether what the call has read so far may be out of date
      */

@@ -42,12 +42,13 @@ record Leaving(Context context, GameModes modes, Settings settings, Lobbies lobb
     }
 
     private boolean leaveCommunity(Call call, long gid) {
-        context.enterAllPartitions();
+
         Optional<Seat> seat = new SeatTable(call.sql()).find(gid, call.caller().pid());
         if (seat.isEmpty()) {
             GatheringLookups.requireGathering(call.sql(), gid);
             throw new NexException(ResultCode.RENDEZVOUS_NOT_PARTICIPATED_GATHERING);
         }
+        context.enterAllPartitions();
         new SeatTable(call.sql()).remove(seat.get());
         return true;
     }

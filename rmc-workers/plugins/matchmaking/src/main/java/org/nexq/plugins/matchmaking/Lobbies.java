@@ -50,10 +50,12 @@ final class Lobbies {
     /** Comes before a party creates or searches. Games do not always leave one lobby before they look for the next. */
     void prepare(Party party, MatchmakeSession wanted) {
         modes.enter(wanted.gameMode());
+        lockSeatsOf(party.pid());
         if (settings.leaveOtherSessions()) {
             for (Seat seat : seats().inSessions(List.of(party.pid()))) {
                 if (seat.gid() != party.teamGid()) {
-                    leave(modes.get(seat.gid()), seat, LobbyNotifications.LEFT, "");
+                    // A lobby of another mode may have ended since its seat was read.
+                    modes.find(seat.gid()).ifPresent(lobby -> leave(lobby, seat, LobbyNotifications.LEFT, ""));
                 }
             }
         }
@@ -136,8 +138,14 @@ final class Lobbies {
                 .ifPresent(reason -> {
                     throw new NexException(reason);
                 });
+        lockSeatsOf(party.pid());
         policy.requireRoomForAnotherSession(party, gid);
         return seat(lobby, seated, party, own == null);
+    }
+
+    /** A player's seats span game modes, so no partition guards them. To avoid deadlocks, the mode is entered first. */
+    private void lockSeatsOf(long pid) {
+        context.sql().lock("matchmaking:seats:" + pid);
     }
 
     private Lobby seat(Lobby lobby, List<Seat> seated, Party party, boolean withCaller) {

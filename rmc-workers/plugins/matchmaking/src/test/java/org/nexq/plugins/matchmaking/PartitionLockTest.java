@@ -66,7 +66,9 @@ class PartitionLockTest {
                 .set("cluster.node", "a")
                 .set("cluster.nats", "nats://nats.invalid:4222")
                 .set("cluster.secret-file", secret.toString())) {
-            assertThat(server.connect(1).call(200, 1).as(Long.class)).as("plain").isEqualTo(2);
+            assertThat(server.connect(1).call(200, 1).as(Long.class))
+                    .as("plain")
+                    .isEqualTo(2);
             assertThat(server.connect(2).call(200, 2).as(Long.class))
                     .as("after a failed part")
                     .isPositive();

@@ -82,6 +82,8 @@ class PartitionRacesTest extends MatchmakingFixture {
         gate.commit();
 
         call.get(10, TimeUnit.SECONDS);
+        assertThat(number("SELECT count(*) FROM matchmaking_seats WHERE pid = " + player.pid()))
+                .isEqualTo(1);
     }
 
     private void together(Runnable... calls) throws Exception {
@@ -99,9 +101,12 @@ class PartitionRacesTest extends MatchmakingFixture {
         return CompletableFuture.runAsync(call, work -> new Thread(work).start());
     }
 
-    /** Gives up after a while, since a call may rightly wait outside the database. */
     private void awaitBlocked(int calls) throws Exception {
-        for (int i = 0; i < 150 && number("SELECT count(*) FROM pg_locks WHERE NOT granted") < calls; i++) {
+        long deadlineNs = System.nanoTime() + TimeUnit.SECONDS.toNanos(30);
+        while (number("SELECT count(*) FROM pg_locks WHERE NOT granted") < calls) {
+            assertThat(System.nanoTime() - deadlineNs)
+                    .as("the calls wait in the database")
+                    .isNegative();
             Thread.sleep(20);
         }
     }

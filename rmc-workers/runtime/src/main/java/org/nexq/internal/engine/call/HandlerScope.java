@@ -46,6 +46,7 @@ public final class HandlerScope {
     private long outboxBytes;
     private long endedStoreNs;
     private int slot = NO_SLOT;
+    private int openParts;
     private volatile @Nullable Transaction transaction;
 
     public HandlerScope(WorkerEnvironment environment) {
@@ -133,6 +134,7 @@ public final class HandlerScope {
         long bytesBefore = outboxBytes;
         Transaction.Savepoint savepoint =
                 transaction == null ? new Transaction.Savepoint(() -> {}, this::rollBack) : transaction.savepoint();
+        openParts++;
         try {
             part.run();
         } catch (Exception | Error e) {
@@ -145,6 +147,8 @@ public final class HandlerScope {
                 e.addSuppressed(spoiled);
             }
             throw e;
+        } finally {
+            openParts--;
         }
         // The part has returned normally, so a pending interrupt must not fail the release of its savepoint.
         boolean interrupted = Thread.interrupted();
@@ -152,6 +156,11 @@ public final class HandlerScope {
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    /** Whether the handler is within {@link #attempt}. */
+    boolean isInPart() {
+        return openParts > 0;
     }
 
     /** How many of the transaction's statements may have changed or locked something. */

@@ -120,7 +120,8 @@ public final class RestartableRun {
         if (!shared || Objects.equals(partition, key)) {
             return false;
         }
-        if (partition != null || !scope.tryRollBack(writesAtStart)) {
+        // A part that failed would release the partition's database locks, and the method would carry on without them.
+        if (partition != null || scope.isInPart() || !scope.tryRollBack(writesAtStart)) {
             enterAllPartitions();
         }
         services.ask(new FrontQuery.EnterPartition(scope.slot(), key), QueryAnswer.Granted.class);

@@ -158,6 +158,10 @@ sealed class PluginHandlers implements Handlers permits PluginSetup {
         List<Handler> handlers = new ArrayList<>();
         for (MethodSignature signature : MethodSignature.allOf(service.getClass())) {
             checkNext(signature, wrapper);
+            if (signature.partitioned() && !wrapper && serialGroup == null) {
+                throw new SetupException(
+                        signature.place() + " is partitioned, so it must be served in a serial group.");
+            }
             signature.source().setAccessible(true);
             handlers.add(new Handler(declarations.name, service, signature, serialGroup, null));
         }
