@@ -20,8 +20,8 @@ import org.slf4j.LoggerFactory;
  * a hash table of fixed size, in which a new key may take an old one's place.
  *
  * <p>An entry is the key XORed with a pad, followed by a check value. The bucket, the pad and the check all come from
- * an HMAC of the pid and the password under the server's secret. So an entry names no player and is useless without the
- * password. A changed password finds nothing, and a half-written entry fails its check.
+ * an HMAC of the pid and the password under the server's secret. So an entry names no player, but with the secret it lets a
+ * password be guessed quickly. A changed password finds nothing, and a half-written entry fails its check.
  */
 final class KeyFile {
     private static final Logger LOG = LoggerFactory.getLogger(KeyFile.class);
