@@ -179,9 +179,12 @@ public final class Store implements AutoCloseable {
                         .flatMap(migrator -> read.apply(migrator, connection).stream())
                         .toList();
             } catch (SQLException e) {
-                throw StoreErrors.isMissingFile(e)
-                        ? new StoreException("The store's file does not exist yet, or cannot be opened.", true, e)
-                        : StoreErrors.of("The store cannot be reached", e);
+                if (!StoreErrors.isMissingFile(e)) {
+                    throw StoreErrors.of("The store cannot be reached", e);
+                }
+                boolean isNew = Files.notExists(SqliteFiles.named(url).database());
+                throw new StoreException(
+                        "The store's file " + (isNew ? "does not exist yet." : "cannot be opened."), true, e);
             }
         });
     }
