@@ -133,6 +133,7 @@ final class InProcessServer implements FrontLink, JobTimes, History {
     synchronized void restartWorker() {
         front.serve(null);
         host.stop();
+        host.closeFiles();
         try {
             host = new PluginHost(plugins, environment, plugin -> true);
             host.migrate();
@@ -263,6 +264,7 @@ final class InProcessServer implements FrontLink, JobTimes, History {
     void close() {
         front.serve(null);
         host.stop();
+        host.closeFiles();
         front.crash();
         environment.store().close();
         try {
