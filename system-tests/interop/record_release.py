@@ -20,7 +20,7 @@ import conftest
 from nintendo.nex import common, datastore, friends, matchmaking, messaging, ranking, ranking2, utility
 
 from harness import STOCK_PLUGINS, Postgres, Server, free_port, make, player
-from harness.files import LISTED, NEEDS_COMPLETION, Objects, permission, rating_slot, request
+from harness.files import LISTED, NEEDS_COMPLETION, Objects, permission, rating_slot
 from harness.friends import NEVER, Console, Events, nna_info
 from harness.lobbies import QUICK_LOGINS, Lobbies, at_once, community, crowd
 from harness.s3 import S3
@@ -273,8 +273,7 @@ def record(release):
             shutil.copytree(state / name, release / "state" / name)
         (release / "s3/default").mkdir(parents=True)
         for key in s3.keys(node.place, "default"):
-            _, contents = request(f"{s3._filer}/{node.place.rpartition('/')[2]}/default/{key}")
-            (release / "s3/default" / key).write_bytes(contents)
+            (release / "s3/default" / key).write_bytes(s3.get(node.place, f"default/{key}"))
         (release / "derived-keys.json").write_text(json.dumps(derived_keys(state), indent=1) + "\n")
 
 

@@ -57,6 +57,11 @@ class S3:
     def put(self, place: str, key: str, contents: bytes) -> None:
         assert request(f"{self._filer}/{place.rpartition('/')[2]}/{key}", contents, method="PUT")[0] == 201
 
+    def get(self, place: str, key: str) -> bytes:
+        status, contents = request(f"{self._filer}/{place.rpartition('/')[2]}/{key}")
+        assert status == 200
+        return contents
+
     def keys(self, place: str, folder: str) -> set[str]:
         url = f"{self._filer}/{place.rpartition('/')[2]}/{folder}/?limit=100000"
         status, body = request(url, headers={"Accept": "application/json"})

@@ -1,5 +1,7 @@
 package org.nexq.internal.envelope;
 
+import java.time.Duration;
+
 /** Every message from the front but a call. */
 public sealed interface ToWorker {
 
@@ -55,5 +57,8 @@ public sealed interface ToWorker {
      * @param hung handlers that would not end remain, so it logs its threads first and exits with a failure
      */
     @Tag(6)
-    record Exit(boolean hung) implements ToWorker {}
+    record Exit(boolean hung) implements ToWorker {
+        /** The front kills a worker that still runs this long after it was told to exit. */
+        public static final Duration GRACE = Duration.ofSeconds(10);
+    }
 }

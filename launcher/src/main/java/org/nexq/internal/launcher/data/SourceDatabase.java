@@ -1,8 +1,6 @@
 package org.nexq.internal.launcher.data;
 
 import java.net.URL;
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -12,6 +10,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.nexq.internal.config.PercentEncoding;
 import org.nexq.internal.process.Failure;
 
 /** Connects to the database that is being imported, by the URL that nex-go's servers take. */
@@ -34,10 +33,7 @@ final class SourceDatabase {
                 .ifPresent(password -> settings.setProperty("password", password));
         for (String key : List.of("user", "password")) {
             if (parts.group(key) != null) {
-                String escaped = parts.group(key)
-                        .replaceAll("%(?!\\p{XDigit}{2})", "%25")
-                        .replace("+", "%2B");
-                settings.setProperty(key, URLDecoder.decode(escaped, StandardCharsets.UTF_8));
+                settings.setProperty(key, PercentEncoding.decode(parts.group(key)));
             }
         }
         return DriverManager.getConnection(

@@ -55,8 +55,10 @@ final class HistoryPages {
                 line.add(value.substring(0, "2000-01-01T00:00:00".length()) + "Z");
             } else if (field.getKey().equals("type")) {
                 line.add(value);
-            } else if (field.getKey().equals("for") && entry.path("type").asText().equals("banned")) {
-                line.add("for: " + Units.parseDuration(value).map(Formats::exactly).orElse(value));
+            } else if (field.getKey().equals("for")
+                    && entry.path("type").asText().equals("banned")) {
+                line.add("for: "
+                        + Units.parseDuration(value).map(Formats::exactly).orElse(value));
             } else if (!value.isEmpty()
                     && !(field.getValue().isArray() && field.getValue().isEmpty())) {
                 line.add(JsonText.label(field.getKey()) + ": " + value);

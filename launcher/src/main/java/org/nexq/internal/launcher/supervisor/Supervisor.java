@@ -309,8 +309,8 @@ public final class Supervisor {
 
     private Stream<SupervisedPool> servingPools() {
         return pools.stream()
-                .filter(pool -> !pool.isRemoved()
-                        && reloads.current().config().pools().containsKey(pool.name()));
+                .filter(pool ->
+                        !pool.isRemoved() && reloads.current().config().pools().containsKey(pool.name()));
     }
 
     private void failScaling(SupervisedPool pool, String sentence) {

@@ -13,6 +13,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import org.nexq.internal.envelope.ToWorker;
 import org.nexq.internal.process.Failure;
 import org.nexq.internal.process.Threads;
 import org.slf4j.Logger;
@@ -46,9 +47,6 @@ final class Interpreter {
 
     private static final int HEADER_BYTES = Integer.BYTES + 1 + Long.BYTES;
     private static final Duration EXIT_TIME = Duration.ofSeconds(1);
-
-    /** The front kills a drained worker after this long. */
-    private static final Duration WORKER_EXIT_TIME = Duration.ofSeconds(10);
 
     private final CompletableFuture<Process> process = new CompletableFuture<>();
     private final Logger log;
@@ -98,7 +96,7 @@ final class Interpreter {
             started().getOutputStream().close();
             started()
                     .waitFor(
-                            Math.min(shutdownTime.toMillis(), WORKER_EXIT_TIME.toMillis()) * 4 / 5,
+                            Math.min(shutdownTime.toMillis(), ToWorker.Exit.GRACE.toMillis()) * 4 / 5,
                             TimeUnit.MILLISECONDS);
         } finally {
             started().destroyForcibly();

@@ -31,7 +31,7 @@ final class Watchdog {
     /** The supervisor kills a hung worker 20 s after the deadline of any call that it then held. */
     private static final long STAND_IN_NS = TimeUnit.SECONDS.toNanos(15);
 
-    private static final long EXIT_GRACE_NS = TimeUnit.SECONDS.toNanos(10);
+    private static final long EXIT_GRACE_NS = ToWorker.Exit.GRACE.toNanos();
 
     private final long callTimeoutNs;
     private final long freezeTimeoutNs;
