@@ -29,7 +29,9 @@ class ClusterBenchmarkTest {
 
     @Test
     void measure() throws IOException {
-        try (TestCluster cluster = new TestCluster(node -> node.atFullSpeed().accounts(PLAYERS))) {
+        // One account pushes thousands of times a second, where its fair share is 30 to a player on another node.
+        try (TestCluster cluster =
+                new TestCluster(node -> node.atFullSpeed().accounts(PLAYERS).set("limits.pushes-per-second=100000"))) {
             cluster.start();
             try (NexClient caller = cluster.loginOn(0);
                     NexClient near = cluster.loginOn(0);
