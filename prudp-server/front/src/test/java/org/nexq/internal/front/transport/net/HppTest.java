@@ -220,14 +220,14 @@ class HppTest {
         "2121002420010db800000000000000000000000720010db80000000000000000000000010fa001bb, 2001:db8::7",
         "20000000, 127.0.0.1"
     })
-    void takesThePlayersAddressFromAProxyHeaderOfEitherVersion(String header, InetAddress player) throws IOException {
+    void takesThePlayersAddressFromAProxyHeaderOfEitherVersion(String header, String player) throws IOException {
         String sent = header.startsWith("PROXY")
                 ? header + "\r\n"
                 : "\r\n\r\n\0\r\nQUIT\n" + new String(HexFormat.of().parseHex(header), ISO_8859_1);
         try (var server = server("demo.accounts=false", "listen.proxy-protocol=true");
                 var socket = new RawHttp(address)) {
             assertThat(socket.send(sent + post("rmc")).response().status()).isEqualTo(200);
-            assertThat(server.exchanges.get(0).address().getAddress()).isEqualTo(player);
+            assertThat(server.exchanges.get(0).address().getAddress()).isEqualTo(InetAddress.getByName(player));
         }
     }
 
