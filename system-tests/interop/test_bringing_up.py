@@ -23,7 +23,8 @@ class Page:
         self._directory = server.directory
         self._environment = os.environ | {
             "PATH": f"{DISTRIBUTION / 'bin'}:{os.environ['PATH']}",
-            "MAVEN_OPTS": QUICK_JVM,
+            # Java 25 would warn of Maven's own use of Unsafe. The tests' JVM does not get this property.
+            "MAVEN_OPTS": f"{QUICK_JVM} -Dsun.misc.unsafe.memory.access=allow",
             "JDK_JAVA_OPTIONS": QUICK_JVM,
         }
 
