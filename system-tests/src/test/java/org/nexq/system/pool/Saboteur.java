@@ -54,6 +54,7 @@ final class Saboteur {
 
     final RealServer server;
     private final List<NexClient> bulkClients;
+    private final List<ProcessHandle> frozen = new ArrayList<>();
     private final Random random;
     private int size;
     private long frontPid;
@@ -93,7 +94,7 @@ final class Saboteur {
                 Thread.sleep(20 + random.nextInt(300));
                 end(loss.pid());
             }
-            case FREEZE -> losses.add(stop(victim()));
+            case FREEZE -> freeze(victim());
             case SCALE -> scale();
             case RELOAD -> reload();
             case RESTART -> restart();
@@ -103,7 +104,7 @@ final class Saboteur {
 
     /** Waits until the frozen workers are gone too, and the pool is whole. */
     void awaitRecovery() {
-        losses.forEach(loss -> Processes.awaitGone(loss.pid()));
+        Waiting.until("the frozen workers have ended", () -> frozen.stream().noneMatch(ProcessHandle::isAlive));
         Waiting.until("the pool is whole again", () -> healthy().size() == size);
     }
 
@@ -116,6 +117,12 @@ final class Saboteur {
                 .until(() -> Files.readString(Path.of("/proc", Long.toString(pid), "stat"))
                         .contains(") T "));
         return new Loss(pid, beganNs, System.nanoTime());
+    }
+
+    /** Keeps a handle, since in a long run another process may get the same pid. */
+    private void freeze(long pid) {
+        frozen.add(ProcessHandle.of(pid).orElseThrow());
+        losses.add(stop(pid));
     }
 
     private void kill(long pid) {
