@@ -55,21 +55,24 @@ class S3:
         return f"http://{ACCESS_KEY}:{SECRET_KEY}@127.0.0.1:{self._ports['s3']}/nexq/{next(self._names)}"
 
     def put(self, place: str, key: str, contents: bytes) -> None:
-        assert request(f"{self._filer}/{place.rpartition('/')[2]}/{key}", contents, method="PUT")[0] == 201
+        assert request(self._url(place, key), contents, method="PUT")[0] == 201
 
     def get(self, place: str, key: str) -> bytes:
-        status, contents = request(f"{self._filer}/{place.rpartition('/')[2]}/{key}")
+        status, contents = request(self._url(place, key))
         assert status == 200
         return contents
 
     def keys(self, place: str, folder: str) -> set[str]:
-        url = f"{self._filer}/{place.rpartition('/')[2]}/{folder}/?limit=100000"
+        url = self._url(place, f"{folder}/?limit=100000")
         status, body = request(url, headers={"Accept": "application/json"})
         entries = json.loads(body)["Entries"] if status == 200 else None
         return {entry["FullPath"].rpartition("/")[2] for entry in entries or []}
 
     def freeze(self, frozen: bool) -> None:
         self._process.send_signal(signal.SIGSTOP if frozen else signal.SIGCONT)
+
+    def _url(self, place: str, path: str) -> str:
+        return f"{self._filer}/{place.rpartition('/')[2]}/{path}"
 
     def _is_up(self) -> bool:
         try:
