@@ -154,16 +154,19 @@ final class FrontSupply extends SegmentSupply {
             return false;
         }
         Path path = queue.segment(directory, number);
+        QueueSegment segment;
         try {
             QueueSegment.Use use = queue == Direction.REQUEST ? QueueSegment.Use.WRITE : QueueSegment.Use.READ;
-            deliver(queue, QueueSegment.create(path, blockBytes, use));
+            segment = QueueSegment.create(path, blockBytes, use);
         } catch (IOException e) {
             budget.delete(path, QueueSegment.bytesFor(blockBytes));
             throw e;
         }
         unread(queue).add(QueueSegment.bytesFor(blockBytes));
         page.anchorClock();
+        // Counted before the front can write to it, so that the flush of a batch also tells the worker where it is.
         page.countSegment(queue, Counter.SEGMENTS_MADE);
+        deliver(queue, segment);
         return true;
     }
 
