@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.nexq.client.NexClient;
 import org.nexq.internal.control.ControlRequest;
 import org.nexq.internal.status.FrontStatus;
@@ -41,8 +42,15 @@ final class Saboteur {
         RESTART
     }
 
-    /** A worker that ran nothing after {@code stoppedNs}, from a fault that began at {@code beganNs}. */
-    record Loss(long pid, long beganNs, long stoppedNs) {}
+    /**
+     * A worker that ran nothing after {@code stoppedNs}, from a fault that began at {@code beganNs}. It is known by its
+     * handle, since in a long run another process may get the same pid.
+     */
+    record Loss(ProcessHandle worker, long beganNs, long stoppedNs) {
+        long pid() {
+            return worker.pid();
+        }
+    }
 
     private static final int MIN_WORKERS = 2;
     private static final int MAX_WORKERS = 4;
@@ -54,7 +62,7 @@ final class Saboteur {
 
     final RealServer server;
     private final List<NexClient> bulkClients;
-    private final List<ProcessHandle> frozen = new ArrayList<>();
+
     private final Random random;
     private int size;
     private long frontPid;
@@ -94,7 +102,7 @@ final class Saboteur {
                 Thread.sleep(20 + random.nextInt(300));
                 end(loss.pid());
             }
-            case FREEZE -> freeze(victim());
+            case FREEZE -> losses.add(stop(victim()));
             case SCALE -> scale();
             case RELOAD -> reload();
             case RESTART -> restart();
@@ -104,31 +112,28 @@ final class Saboteur {
 
     /** Waits until the frozen workers are gone too, and the pool is whole. */
     void awaitRecovery() {
-        Waiting.until("the frozen workers have ended", () -> frozen.stream().noneMatch(ProcessHandle::isAlive));
+        Waiting.patiently("the lost workers have ended")
+                .until(() -> lostWorkers().filter(ProcessHandle::isAlive).toList(), List::isEmpty);
         Waiting.until("the pool is whole again", () -> healthy().size() == size);
     }
 
     /** Returns once the kernel has stopped the process. */
     static Loss stop(long pid) {
+        ProcessHandle worker = ProcessHandle.of(pid).orElseThrow();
         long beganNs = System.nanoTime();
         assertThat(Processes.signal(pid, "STOP")).isTrue();
         Waiting.patiently("process " + pid + " has stopped")
                 .pollInterval(Duration.ofMillis(1))
                 .until(() -> Files.readString(Path.of("/proc", Long.toString(pid), "stat"))
                         .contains(") T "));
-        return new Loss(pid, beganNs, System.nanoTime());
-    }
-
-    /** Keeps a handle, since in a long run another process may get the same pid. */
-    private void freeze(long pid) {
-        frozen.add(ProcessHandle.of(pid).orElseThrow());
-        losses.add(stop(pid));
+        return new Loss(worker, beganNs, System.nanoTime());
     }
 
     private void kill(long pid) {
+        ProcessHandle worker = ProcessHandle.of(pid).orElseThrow();
         long beganNs = System.nanoTime();
         end(pid);
-        losses.add(new Loss(pid, beganNs, System.nanoTime()));
+        losses.add(new Loss(worker, beganNs, System.nanoTime()));
     }
 
     private static void end(long pid) {
@@ -236,8 +241,13 @@ final class Saboteur {
     private List<Long> healthy() {
         return server.ask(new ControlRequest.Status(false), FrontStatus.class).workers().stream()
                 .filter(worker -> worker.state() == WorkerState.READY)
-                .map(FrontStatus.Worker::pid)
-                .filter(pid -> losses.stream().noneMatch(loss -> loss.pid() == pid))
+                .flatMap(worker -> ProcessHandle.of(worker.pid()).stream())
+                .filter(worker -> lostWorkers().noneMatch(worker::equals))
+                .map(ProcessHandle::pid)
                 .toList();
+    }
+
+    private Stream<ProcessHandle> lostWorkers() {
+        return losses.stream().map(Loss::worker);
     }
 }
