@@ -3,12 +3,15 @@ package org.nexq.system.pool;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.nexq.client.NexClient;
@@ -49,6 +52,8 @@ class SoakTest {
             List<Footprint> after = footprints(server, pids, CALLS);
 
             crowd.assertUndisturbed();
+            uploaders.assertNoFileIsOverdue();
+
             // A few segments come and go, and so do the files and mappings that they take.
             assertThat(diskAfter).isLessThan(diskBefore + 12 * 1024);
             for (int i = 0; i < pids.size(); i++) {
@@ -73,7 +78,9 @@ class SoakTest {
             }
             assertThat(diskKib(server)).isLessThan(diskBefore + 12 * 1024);
             crowd.assertUndisturbed();
+            uploaders.assertNoFileIsOverdue();
             uploaders.stopAndVerify();
+            uploaders.awaitOnlyLastFiles();
         }
     }
 
@@ -132,12 +139,17 @@ class SoakTest {
         return footprints;
     }
 
-    private static long diskKib(RealServer server) {
-        var du = server.sandbox()
-                .start(Map.of(), List.of("du", "-sk", server.state().root().toString()));
+    /** Leaves out the uploads. Deleted ones stay for a minute, so their size follows the rate, and they are checked by age. */
+    private static long diskKib(RealServer server) throws IOException {
+        List<String> command = new ArrayList<>(List.of("du", "-skc"));
+        try (Stream<Path> entries = Files.list(server.state().root())) {
+            entries.filter(entry -> !entry.equals(server.state().files()))
+                    .forEach(entry -> command.add(entry.toString()));
+        }
+        var du = server.sandbox().start(Map.of(), command);
         du.exitCode();
-        long kib = Long.parseLong(du.out().split("\\s")[0]);
-        System.out.println("state directory: " + kib + " KiB");
-        return kib;
+        System.out.print("state directory, in KiB:\n" + du.out());
+        List<String> lines = du.out().lines().toList();
+        return Long.parseLong(lines.get(lines.size() - 1).split("\\s")[0]);
     }
 }

@@ -2,7 +2,10 @@ package org.nexq.system.pool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Streams;
+import com.google.common.io.Files;
 import com.google.common.util.concurrent.Futures;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -12,6 +15,7 @@ import java.net.Proxy;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -46,6 +50,10 @@ final class Uploaders implements AutoCloseable {
     private static final int PLAYERS_PER_GAME = 2;
     static final int FILE_BYTES = 32 * 1024;
     private static final long PAUSE_MS = 250;
+
+    /** A deleted file stays for a minute, and until the next clean-up. */
+    private static final Duration TIME_TO_DELETE = Duration.ofSeconds(90);
+
     private static final String FORM_END = "\r\n--B--\r\n";
 
     private static final int DATASTORE = 115;
@@ -105,10 +113,36 @@ final class Uploaders implements AutoCloseable {
         System.out.println(files + " files were uploaded and read back whole");
     }
 
+    /** Holds while the players run, since each replaces its file within a second. */
+    void assertNoFileIsOverdue() {
+        long dueMs = System.currentTimeMillis() - TIME_TO_DELETE.toMillis();
+        List<Long> writtenMs = storedFiles().stream()
+                .map(File::lastModified)
+                .filter(ms -> ms > 0)
+                .toList();
+        System.out.println(writtenMs.size() + " of " + files + " uploads are on disk");
+        assertThat(writtenMs).isNotEmpty().allMatch(ms -> ms > dueMs);
+    }
+
+    void awaitOnlyLastFiles() {
+        Waiting.patiently("each player has one file on disk")
+                .atMost(TIME_TO_DELETE)
+                .pollInterval(Duration.ofSeconds(1))
+                .until(() -> storedFiles().size(), count -> count == clients.size());
+    }
+
     @Override
     public void close() {
         threads.shutdownNow();
         clients.forEach(NexClient::close);
+    }
+
+    /** Guava's walk, unlike the JDK's, bears files that are deleted meanwhile. */
+    private List<File> storedFiles() {
+        return Streams.stream(Files.fileTraverser()
+                        .breadthFirst(server.state().files().toFile()))
+                .filter(File::isFile)
+                .toList();
     }
 
     private long keepReplacing(NexClient client) throws IOException, InterruptedException {
