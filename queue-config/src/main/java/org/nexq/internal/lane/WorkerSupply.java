@@ -1,10 +1,13 @@
 package org.nexq.internal.lane;
 
 import java.io.IOException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.ExecutorService;
 import org.jspecify.annotations.Nullable;
 import org.nexq.internal.lane.ControlPage.Counter;
+import org.nexq.internal.process.FileTrees;
 
 /** Opens the segments that the front has made. */
 final class WorkerSupply extends SegmentSupply {
@@ -51,10 +54,27 @@ final class WorkerSupply extends SegmentSupply {
         long next = first;
         while (next < page.get(queue, Counter.SEGMENTS_MADE) && !page.closed()) {
             QueueSegment.Use use = queue == Direction.RETURN ? QueueSegment.Use.WRITE : QueueSegment.Use.READ;
-            deliver(queue, QueueSegment.open(queue.segment(directory, next), use));
+            Path segment = queue.segment(directory, next);
+            try {
+                deliver(queue, QueueSegment.open(segment, use));
+            } finally {
+                if (page.closed()) {
+                    deleteRemains(segment);
+                }
+            }
             page.set(queue, Counter.SEGMENTS_OPENED, ++next);
         }
         return next > first;
+    }
+
+    /** Chronicle makes what it does not find, so opening a segment that the front is deleting can bring it back. */
+    private void deleteRemains(Path segment) throws IOException {
+        FileTrees.delete(segment);
+        try {
+            Files.deleteIfExists(directory);
+        } catch (DirectoryNotEmptyException e) {
+            // The front keeps the lane as history, or has yet to delete the rest.
+        }
     }
 
     @Override

@@ -146,8 +146,10 @@ class LaneStoreTest {
 
             pair.front().lane.close();
 
-            await().untilAsserted(() -> assertThat(root).isEmptyDirectory());
-            assertThat(rig.store.usedBytes()).isZero();
+            await().untilAsserted(() -> {
+                assertThat(root).isEmptyDirectory();
+                assertThat(rig.store.usedBytes()).isZero();
+            });
         }
     }
 
