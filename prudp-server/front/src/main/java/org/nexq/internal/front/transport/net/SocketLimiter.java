@@ -76,18 +76,20 @@ final class SocketLimiter {
     }
 
     private void countFrom(Channel socket, InetSocketAddress player) {
-        Address address = Address.of(player);
-        bySubscriber.merge(address.subscriber(), 1, Integer::sum);
         socket.attr(PLAYER).set(player);
-        socket.closeFuture().addListener(closed -> release(address));
+        if (open.contains(socket)) {
+            bySubscriber.merge(Address.of(player).subscriber(), 1, Integer::sum);
+        }
     }
 
+    /** Frees both counts at once, so that the place of a closed socket can be taken as soon as it shows as free. */
     private synchronized void release(Channel socket) {
         open.remove(socket);
         shared.add(-1);
-    }
-
-    private synchronized void release(Address address) {
-        bySubscriber.computeIfPresent(address.subscriber(), (subscriber, count) -> count == 1 ? null : count - 1);
+        InetSocketAddress player = socket.attr(PLAYER).get();
+        if (player != null) {
+            bySubscriber.computeIfPresent(
+                    Address.of(player).subscriber(), (subscriber, count) -> count == 1 ? null : count - 1);
+        }
     }
 }
