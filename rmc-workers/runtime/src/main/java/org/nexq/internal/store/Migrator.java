@@ -4,7 +4,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -12,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.flywaydb.core.api.ResourceProvider;
@@ -99,8 +99,8 @@ final class Migrator implements ResourceProvider {
         }
     }
 
-    /** Names the steps that any process has run within this time, by the database's clock. */
-    List<String> ranWithin(Connection connection, Duration time) {
+    /** Names the steps that any process has run since a time of {@link System#nanoTime}, by the database's clock. */
+    List<String> ranSince(Connection connection, long sinceNs) {
         String since = dialect == SqlDialect.SQLITE
                 ? "strftime('%Y-%m-%d %H:%M:%f', 'now', (? / -1000.0) || ' seconds')"
                 : "localtimestamp - ? * interval '1 millisecond'";
@@ -108,7 +108,8 @@ final class Migrator implements ResourceProvider {
         String table = flyway(connection).getConfiguration().getTable();
         try (PreparedStatement statement = connection.prepareStatement("SELECT version FROM " + table
                 + " WHERE type = 'SQL' AND success AND installed_on >= " + since + " ORDER BY installed_rank")) {
-            statement.setLong(1, time.toMillis());
+            // The database subtracts this from its own time, so it is taken as late as can be.
+            statement.setLong(1, TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - sinceNs));
             try (ResultSet rows = statement.executeQuery()) {
                 while (rows.next()) {
                     ran.add(nameOf(rows.getString(1)));

@@ -158,10 +158,7 @@ public final class Store implements AutoCloseable {
 
     /** Names those of these plugins' steps that any worker has run since a time of {@link System#nanoTime}. */
     public List<String> recentMigrations(Map<String, List<Migration>> steps, long sinceNs) {
-        return readHistory(
-                steps,
-                (migrator, connection) ->
-                        migrator.ranWithin(connection, Duration.ofNanos(System.nanoTime() - sinceNs)));
+        return readHistory(steps, (migrator, connection) -> migrator.ranSince(connection, sinceNs));
     }
 
     private Migrator migrator(String plugin, List<Migration> steps) {
