@@ -72,7 +72,7 @@ def start(tmp_path: Path) -> Iterator[Callable[..., Server]]:
 
 @pytest.fixture(scope="session")
 def shared(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Callable[[str], Server]]:
-    """Returns the run's one server for a preset, with every stock plugin, HPP and two workers.
+    """Returns the run's one server for a preset, with `STOCK_PLUGINS`, HPP and two workers.
 
     Take accounts from its `new_pid`, and leave its processes alone.
     """

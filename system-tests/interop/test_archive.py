@@ -14,8 +14,8 @@ from typing import Any
 
 import pytest
 
-from harness import DISTRIBUTION, ROOT, STOCK_PLUGINS, Diagnostics, Server, player, require
-from harness.system import wait_until
+from harness import DISTRIBUTION, ROOT, STOCK_PLUGINS, Diagnostics, Server, player
+from harness.system import java_home, wait_until
 
 UNPRIVILEGED = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
 OWN_LINE = re.compile(r"\S+Z INFO  \S+ (?!console: )|.* The diagnostics plugin is on")
@@ -26,15 +26,6 @@ def home() -> Iterator[Path]:
     """A directory outside the checkout, with a space in its name. Pytest's own are closed to other users."""
     with tempfile.TemporaryDirectory(prefix="nexq my games ") as directory:
         yield Path(directory)
-
-
-def java_home(version: int) -> str:
-    """Finds a Java by JAVA_HOME_<version>, or where Linux distributions put it."""
-    releases = sorted(Path("/usr/lib/jvm").glob("*/release"))
-    installed = (file.parent for file in releases if re.search(rf'JAVA_VERSION="{version}\b', file.read_text()))
-    found = os.environ.get(f"JAVA_HOME_{version}") or next(installed, None)
-    require(found, f"Java {version} is not installed; point JAVA_HOME_{version} at it")
-    return str(found)
 
 
 @contextlib.contextmanager

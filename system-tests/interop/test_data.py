@@ -11,7 +11,7 @@ import pytest
 from nintendo.nex import ranking, utility
 from test_stored import ASCENDING, TOP, order, table, upload
 
-from harness import Server, login
+from harness import Server, eventually, login
 from harness.lobbies import QUICK_LOGINS, at_once
 
 PLUGINS = ("auth", "secure", "matchmaking", "ranking", "utility")
@@ -145,13 +145,14 @@ async def test_an_import_beside_players_lists_what_it_cannot_take(start, postgre
 
 
 async def back_up_under_writes(server, file):
-    """Ten players upload ten scores a second each. Returns the longest wait of any, and the number of uploads."""
-    done, waits = anyio.Event(), []
+    """Ten players upload ten scores a second each. Prints the backup's duration and the longest wait."""
+    done, waits, writing = anyio.Event(), [], set()
 
     async def write(pid):
         async with login(server, pid) as client:
             for warm_up in range(10):
                 await upload(client, 1, warm_up, direction=ASCENDING, mode=1)
+            writing.add(pid)
             while not done.is_set():
                 began = time.monotonic()
                 await upload(client, 1, len(waits), direction=ASCENDING, mode=1)
@@ -160,7 +161,7 @@ async def back_up_under_writes(server, file):
 
     async with anyio.create_task_group() as tasks:
         tasks.start_soon(at_once, range(1000, 1010), write)
-        await anyio.sleep(1)
+        await eventually(lambda: len(writing) == 10)
         before, began = len(waits), time.monotonic()
         await server.nexq("backup", file)
         seconds = time.monotonic() - began

@@ -77,6 +77,8 @@ async def test_what_cannot_be_read_is_explained_and_the_rest_is_shown(shared, mo
     server, tap = shared("wiiu"), Tap(monkeypatch)
     pid = server.new_pid()
     await echo(server, pid, [bytes(1000)] * 20)
+    # A resend would fill the hole that is made below.
+    tap.records = list({frame: (moment, frame) for moment, frame in tap.records}.values())
     whole, secret = save(tmp_path / "whole.pcap", tap.records), f"--password={pid}:{password(pid)}"
 
     unopened = decode(whole)
@@ -101,9 +103,8 @@ async def test_what_cannot_be_read_is_explained_and_the_rest_is_shown(shared, mo
     moment, good = tap.records[large[10]]
     forged = [*tap.records[: large[10]], (moment, good[:-1] + bytes([good[-1] ^ 1])), *tap.records[large[10] :]]
     result = decode(save(tmp_path / "forged.pcap", forged), secret, "--json", "--reveal")
-    assert [call["result"] for call in calls_in(result)[-20:]] == [
-        call["parameters"]["data"] for call in calls_in(result)[-20:]
-    ]
+    echoes = [(call["parameters"]["data"], call["result"]) for call in calls_in(result)[-20:]]
+    assert echoes == [(bytes(1000).hex(),) * 2] * 20
     assert "their signature is wrong: 1." in result.stderr
 
     (tmp_path / "notes.txt").write_text("This is no capture, though it is long enough to be one.")

@@ -12,7 +12,18 @@ import anyio
 import pytest
 from nintendo.nex import common, kerberos, rmc
 
-from harness import Diagnostics, Server, assert_revoked, eventually, free_port, hpp, login, present, refused, ticket
+from harness import (
+    Diagnostics,
+    Server,
+    assert_revoked,
+    assert_ticket_dropped,
+    eventually,
+    free_port,
+    hpp,
+    login,
+    refused,
+    ticket,
+)
 from harness.lobbies import QUICK_LOGINS
 
 pytestmark = pytest.mark.anyio
@@ -101,9 +112,7 @@ async def test_refused_logins_and_tickets_are_told_apart(games):
     with refused("RendezVous::InvalidUsername"):
         await ticket(server, 7)
     foreign = await ticket(games["junk"], 1000)
-    with contextlib.suppress(Exception), anyio.move_on_after(0.5):
-        async with present(server, foreign):
-            pytest.fail("Another game's ticket was accepted.")
+    await assert_ticket_dropped(server, foreign, "bad_ticket")
     held = await ticket(server, 1001)
     await server.nexq("kick", 1001, check=False)
     await assert_revoked(server, held)
@@ -126,9 +135,7 @@ async def test_a_stale_ticket_is_named(games):
     inner = kerberos.ServerTicket.decrypt(credentials.ticket.internal, key, settings)
     inner.timestamp = common.DateTime.fromtimestamp(time.time() - 2 * 86400)
     credentials.ticket.internal = inner.encrypt(key, settings)
-    with contextlib.suppress(Exception), anyio.move_on_after(0.5):
-        async with present(server, credentials):
-            pytest.fail("A stale ticket was accepted.")
+    await assert_ticket_dropped(server, credentials, "expired_ticket")
 
     assert "ticket was stale" in await doctor(games, "tickets")
 
@@ -150,9 +157,9 @@ async def test_an_old_tls_version_is_named(games):
 
 async def test_a_public_address_that_nobody_reaches_is_named(games):
     server = games["address"]
-    await fail_to_log_in(server)
 
     async def named():
+        await fail_to_log_in(server)
         return f"public address 127.0.0.1:{server.config['listen']['public-port']}" in await doctor(games, "address")
 
     await eventually(named)
@@ -192,6 +199,7 @@ async def test_a_stranger_hides_no_finding_and_a_message_that_is_too_large_is_na
         for method in range(1, 21):
             with refused("Core::NotImplemented"):
                 await stranger.request(199, method, b"")
+            # A full sample replaces at most one row in 100 ms.
             await anyio.sleep(0.11)
     with contextlib.suppress(Exception), anyio.move_on_after(5):
         async with rmc.connect(server.client_settings(), "127.0.0.1", server.auth_port) as stranger:
@@ -211,10 +219,11 @@ async def test_a_login_that_never_arrives_is_not_hidden_by_another_players(games
         pass
 
     async def named():
-        await ticket(server, 1001)
         return "never reached the secure server" in await doctor(games, "arrival")
 
     await eventually(named)
+    await ticket(server, 1001)
+    assert await named()
 
 
 async def test_a_flood_of_junk_is_one_finding_and_players_go_on(games):

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import itertools
 import json
 import os
 import random
@@ -84,11 +85,14 @@ async def test_kills_leave_each_object_whole_and_no_file_without_a_row(start, ne
         own = []
         async with login(server, pid) as client:
             while True:
-                # A call or a transfer that the kill has broken.
-                with contextlib.suppress(common.RMCError, OSError):
+                try:
                     await step(Objects(client), own)
+                except (common.RMCError, OSError) as error:
+                    broken.append(error)
 
-    for number in range(kills):
+    # The kills go on until one has broken a call or a transfer.
+    broken = []
+    for number in itertools.takewhile(lambda number: number < kills or not broken, itertools.count()):
         async with anyio.create_task_group() as tasks:
             before = len(possible)
             tasks.start_soon(at_once, range(1000, 1006), play)
@@ -113,7 +117,7 @@ async def test_kills_leave_each_object_whole_and_no_file_without_a_row(start, ne
     assert all(None in each for each in possible.values())
 
     kept = set(rows(server, "SELECT file FROM datastore_objects WHERE complete"))
-    assert rows(server, "SELECT 1 FROM nexq_files WHERE state = 'UPLOADING'"), "no kill has broken an upload"
+    assert rows(server, "SELECT 1 FROM nexq_files WHERE state = 'UPLOADING'"), "nothing is left to clean up"
     assert stored(server) > kept
     assert {key[:32] for key in stored(server)} <= set(rows(server, "SELECT name FROM nexq_files"))
 
@@ -183,7 +187,7 @@ async def test_the_embedded_server_refuses_clearly_and_keeps_the_last_version(st
 
 
 @pytest.mark.long
-async def test_a_backup_takes_the_files_to_s3_and_back(tmp_path, watched, postgres, s3, rows, stored):
+async def test_a_backup_takes_the_files_to_s3_and_back(tmp_path, watched, postgres, s3, rows):
     embedded = QUICK_LOGINS | {"listen.object-port": free_port()}
     first, last = (Server(tmp_path / name, plugins=PLUGINS, config=embedded) for name in ("first", "last"))
     remote = {"store.url": postgres.new_database(), "store.s3.url": s3.new_place()}

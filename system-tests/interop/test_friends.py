@@ -318,14 +318,7 @@ async def test_a_block_on_the_wii_u_outweighs_a_friendship_on_the_3ds(network):
             await Lobbies(ann).auto_match(2, participation_policy=98)
             assert len(await Lobbies(bob).browse(2)) == 1
 
-            blocked = make(
-                friends.BlacklistedPrincipal,
-                principal_info=nna_info("").principal_info,
-                game_key=game_key(1),
-                since=NEVER,
-            )
-            blocked.principal_info.pid = second.pid
-            await first.wii_u.add_black_list(blocked)
+            await first.wii_u.add_black_list(block_entry(second))
 
             assert await Lobbies(bob).browse(2) == []
 
@@ -359,7 +352,10 @@ async def test_presence_outlives_a_worker_and_an_older_connection(network):
             stack.callback(new.quit)
             new.call(102, 13, wii_u_presence(4))
             await ann.hears(2, 24, old)
-        await eventually(lambda: server.metric('nexq_connections_closed_total{game="friends",reason="disconnected"}'))
+            connections = 'nexq_connections_closed_total{game="friends",reason="disconnected"}'
+            closed = server.metric(connections)
+        await eventually(lambda: server.metric(connections) > closed)
+        await eventually(lambda: server.metric("nexq_waiting_events") + server.metric("nexq_worker_in_flight") == 0)
         assert (await ann.refresh()).friends[0].presence.game_key.title_id == 4
 
 

@@ -79,7 +79,7 @@ async def test_200_players_who_auto_match_at_once_fill_exactly_50_lobbies(server
 
 @pytest.mark.long
 async def test_a_lobby_outlives_every_worker_a_reload_and_its_owner(server):
-    await blocking(server.command, "scale", "1")
+    await server.nexq("scale", "1")
     async with crowd() as people:
         owner, heir, third, fourth = players = await people.add(server, 4)
         lobby = await Lobbies(owner).auto_match(2)
@@ -94,7 +94,7 @@ async def test_a_lobby_outlives_every_worker_a_reload_and_its_owner(server):
         [restarted] = await eventually(replaced, timeout=90)
         assert (await Lobbies(third).auto_match(2)).session_key == lobby.session_key
 
-        await blocking(server.command, "reload")
+        await server.nexq("reload")
         assert (await Diagnostics(owner.client).who_am_i()).worker not in (killed, restarted)
         assert (await Lobbies(fourth).auto_match(2)).session_key == lobby.session_key
         assert await Lobbies(owner).participants(lobby.id) == [who.pid for who in players]

@@ -6,18 +6,9 @@ import pytest
 from nintendo.nex import common, matchmaking, messaging, streams
 
 from harness import player
-from harness.client import Inbox
+from harness.client import Messages
 
 PLAYER, GATHERING = 1, 2
-
-
-class Messages(Inbox, messaging.MessageDeliveryServer):
-    def __init__(self):
-        Inbox.__init__(self)
-        messaging.MessageDeliveryServer.__init__(self)
-
-    async def deliver_message(self, client, message):
-        self.received.append(message)
 
 
 class OldUserMessage(common.Data):

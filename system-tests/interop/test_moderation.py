@@ -110,9 +110,10 @@ def games(tmp_path_factory, watched):
 async def test_a_ban_can_be_for_one_game_and_expire(games):
     red, blue = games
     pid = red.new_pid()
-    await red.nexq("ban", pid, "--game", "red", "--for", "3s")
+    await red.nexq("ban", pid, "--game", "red", "--for", "1h")
     await assert_shut_out(red, pid)
     await may_log_in(blue, pid)
+    await red.nexq("ban", pid, "--game", "red", "--for", "1s")
 
     async def expired():
         return await lines(red, "bans") == [[]]

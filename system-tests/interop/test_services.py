@@ -6,7 +6,7 @@ import pytest
 from nintendo.nex import common, health, matchmaking, messaging, monitoring, ranking2, utility
 
 from harness import make, player, refused
-from harness.client import Inbox
+from harness.client import Messages
 from harness.lobbies import HOST_MAY_OWN, Lobbies, community, criteria, heard, session
 
 PAGE = common.ResultRange(0, 10)
@@ -84,17 +84,8 @@ async def test_ranking2(game):
         assert [(row["rank"], row["pid"]) for row in json.loads(board.stdout)] == [(1, ann.pid), (1, eve.pid)]
 
 
-class Instants(Inbox, messaging.MessageDeliveryServer):
-    def __init__(self):
-        Inbox.__init__(self)
-        messaging.MessageDeliveryServer.__init__(self)
-
-    async def deliver_message(self, client, message):
-        self.received.append(message)
-
-
 async def test_messaging(services):
-    game, instants = services["switch"], Instants()
+    game, instants = services["switch"], Messages()
 
     def box(pid=0, gid=0):
         return make(messaging.MessageRecipient, type=1 if pid else 2, pid=pid, gid=gid)

@@ -10,7 +10,6 @@ import ssl
 import struct
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import anyio
 import pytest
@@ -19,7 +18,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from nintendo.nex import prudp, ranking, rmc
 
-from harness import DISTRIBUTION, Diagnostics, Server, eventually, hpp, login, player, refused, require
+from harness import DISTRIBUTION, Diagnostics, Server, eventually, hpp, login, player, refused
+from harness.system import java_home
 
 # An Echo request has 17 bytes around its data and a reply has 18, so these straddle both fragment sizes both ways.
 SIZES = [0, 1, 944, 945, 946, 1282, 1283, 1284, 2582, 2583, 20_000]
@@ -85,10 +85,7 @@ def offered_by(client):
 @pytest.fixture(params=[17, 25])
 def java(request, monkeypatch):
     """Runs the test's servers on each of these versions of Java."""
-    releases = Path("/usr/lib/jvm").glob("*/release")
-    home = next((file.parent for file in releases if f'JAVA_VERSION="{request.param}' in file.read_text()), None)
-    require(home, f"Java {request.param} is not installed")
-    monkeypatch.setenv("JAVA_HOME", str(home))
+    monkeypatch.setenv("JAVA_HOME", java_home(request.param))
 
 
 CLOSE_AFTER = 20

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import anyio
 import pytest
 from anynet import tls
-from nintendo.nex import backend, common, kerberos, nattraversal, notification, rmc, secure, streams
+from nintendo.nex import backend, common, kerberos, messaging, nattraversal, notification, rmc, secure, streams
 from nintendo.nex.hpp import HppClient
 from nintendo.nex.settings import Settings
 
@@ -75,13 +75,17 @@ def present(
 
 
 async def assert_revoked(server: Server, credentials: kerberos.Credentials) -> None:
+    await assert_ticket_dropped(server, credentials, "revoked_ticket")
+
+
+async def assert_ticket_dropped(server: Server, credentials: kerberos.Credentials, reason: str) -> None:
     """A refused CONNECT gets no answer, so this waits until the server has counted it."""
-    series = 'nexq_packets_dropped_total{reason="revoked_ticket"}'
+    series = f'nexq_packets_dropped_total{{reason="{reason}"}}'
     before = server.metric(series)
 
     async def attempt() -> None:
         async with present(server, credentials):
-            raise AssertionError("the ticket still opens a connection")
+            raise AssertionError("the ticket opens a connection")
 
     async with anyio.create_task_group() as tasks:
         tasks.start_soon(attempt)
@@ -173,6 +177,15 @@ class Inbox:
         """Waits for the oldest push and removes it."""
         await eventually(lambda: self.received)
         return self.received.pop(0)
+
+
+class Messages(Inbox, messaging.MessageDeliveryServer):
+    def __init__(self) -> None:
+        Inbox.__init__(self)
+        messaging.MessageDeliveryServer.__init__(self)
+
+    async def deliver_message(self, client: rmc.RMCClient, message: common.Data) -> None:
+        self.received.append(message)
 
 
 class Notifications(Inbox, notification.NotificationServer):

@@ -3,10 +3,12 @@
 import itertools
 import os
 import random
+import re
 import socket
 import subprocess
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import pytest
 
@@ -59,3 +61,12 @@ def process_tree(root: int) -> list[int]:
     for ancestor in found:
         found.extend(pid for pid, parent in parents.items() if parent == ancestor)
     return found
+
+
+def java_home(version: int) -> str:
+    """Finds a Java by JAVA_HOME_<version>, or where Linux distributions put it."""
+    releases = sorted(Path("/usr/lib/jvm").glob("*/release"))
+    installed = (file.parent for file in releases if re.search(rf'JAVA_VERSION="{version}\b', file.read_text()))
+    found = os.environ.get(f"JAVA_HOME_{version}") or next(installed, None)
+    require(found, f"Java {version} is not installed; point JAVA_HOME_{version} at it")
+    return str(found)
