@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -43,13 +41,11 @@ class BenchTest {
     @Test
     void timesAPluginsOwnMethodForPlayersWhoLogIn() throws IOException {
         try (RealServer server = RealServer.builder().start()) {
-            List<String> arguments = new ArrayList<>(List.of(
-                    "method Diagnostics.Fill 10 --json --connections=3 --rate=50 --warm-up=0s --time=1s".split(" ")));
-            arguments.addAll(server.configArguments());
+            String[] arguments =
+                    "method Diagnostics.Fill 10 --json --connections=3 --rate=50 --warm-up=0s --time=1s".split(" ");
 
-            JsonNode report = ControlProtocol.MAPPER.readTree(server.nexq("bench", arguments.toArray(String[]::new))
-                    .succeeds()
-                    .out());
+            JsonNode report = ControlProtocol.MAPPER.readTree(
+                    server.nexqWithConfig("bench", arguments).succeeds().out());
 
             assertThat(report.get("problems")).isEmpty();
             assertThat(report.get("total_calls").asLong()).isBetween(1L, 50L);

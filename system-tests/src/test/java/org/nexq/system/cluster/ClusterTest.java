@@ -167,12 +167,14 @@ class ClusterTest {
 
         Command drain = cluster.nodes.get(1).nexq("drain");
         cluster.nodes.get(2).nexq("drain").succeeds();
-        a.awaitStatus(
-                "it knows of both drains",
-                status -> status.nodes().stream()
-                                .filter(node -> node.state().equals("draining"))
-                                .count()
-                        == 2);
+        for (RealServer node : cluster.nodes) {
+            node.awaitStatus(
+                    "it knows of both drains",
+                    status -> status.nodes().stream()
+                                    .filter(each -> each.state().equals("draining"))
+                                    .count()
+                            == 2);
+        }
         assertThat(chosenBy(cluster.nodes.get(2))).isEqualTo(a.secureAddress());
         assertThat(a.nexq("status").succeeds().out()).containsPattern("b +draining");
         assertThat(drain.isAlive()).isTrue();
@@ -212,7 +214,7 @@ class ClusterTest {
         long id = awaitFound(witness, cutOff);
 
         cluster.cable.setCut(true);
-        Waiting.until("the player is disconnected", () -> !cutOff.isOpen());
+        Waiting.untilDisconnected(cutOff);
         Waiting.until("another node emits the close event", () -> !closesOf(id).isEmpty());
         assertThat(closesOf(id)).containsExactly("NODE_LOST");
         Waiting.until("every node has forgotten the player", () -> call(witness, FIND, cutOff.pid()) == 0);

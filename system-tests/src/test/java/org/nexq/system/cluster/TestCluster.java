@@ -5,10 +5,6 @@ import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -21,6 +17,7 @@ import org.nexq.internal.status.FrontStatus;
 import org.nexq.model.NexException;
 import org.nexq.system.harness.PluginJar;
 import org.nexq.system.harness.RealServer;
+import org.nexq.system.harness.Rows;
 import org.nexq.system.harness.Sandbox;
 import org.nexq.system.harness.ServerBuilder;
 import org.nexq.system.harness.Waiting;
@@ -114,15 +111,8 @@ final class TestCluster implements AutoCloseable {
                 .until(() -> call(asker, LedgerPlugin.FIND, sought.pid()), id -> id != 0);
     }
 
-    List<String> column(String query) throws SQLException {
-        try (Connection sql = DriverManager.getConnection(url);
-                ResultSet rows = sql.createStatement().executeQuery(query)) {
-            List<String> values = new ArrayList<>();
-            while (rows.next()) {
-                values.add(rows.getString(1));
-            }
-            return values;
-        }
+    List<String> column(String query) {
+        return Rows.firstColumn(url, query);
     }
 
     @Override

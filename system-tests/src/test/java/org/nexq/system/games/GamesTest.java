@@ -23,7 +23,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.nexq.api.store.SqlDialect;
 import org.nexq.client.NexClient;
 import org.nexq.internal.config.GameConfig;
-import org.nexq.system.harness.Command;
 import org.nexq.system.harness.PluginJar;
 import org.nexq.system.harness.Ports;
 import org.nexq.system.harness.RealServer;
@@ -58,13 +57,6 @@ class GamesTest {
                 .login(
                         RealServer.account(account).name(),
                         RealServer.account(account).password());
-    }
-
-    private static Command withConfig(RealServer server, String command, String... arguments) {
-        return server.nexq(
-                command,
-                Stream.concat(server.configArguments().stream(), Stream.of(arguments))
-                        .toArray(String[]::new));
     }
 
     private static int number(byte[] bytes) {
@@ -157,6 +149,7 @@ class GamesTest {
                     blue,
                     () -> first.stream().noneMatch(pid -> ProcessHandle.of(pid).isPresent()));
 
+            Waiting.until("the front has counted both", () -> server.metrics().sum("nexq_worker_restarts_total") >= 2);
             assertThat(server.metrics().sum("nexq_worker_restarts_total")).isEqualTo(2);
             System.out.printf("Beside hung handlers on %s, the worst wait was %d ms.%n", dialect, worstNs / 1_000_000);
         } finally {
@@ -228,7 +221,7 @@ class GamesTest {
             assertThat(List.of(ask(red, Probe.GREETING), ask(blue, Probe.GREETING), ask(blue, Probe.COUNT)))
                     .containsExactly(7, 2, 1);
             assertThatThrownBy(() -> ask(red, Probe.COUNT)).hasMessageContaining("NotImplemented");
-            assertThat(withConfig(server, "methods").succeeds().out())
+            assertThat(server.nexqWithConfig("methods").succeeds().out())
                     .containsPattern("red +150:1 +Greeter.Greet +example +secure")
                     .containsPattern("blue +170:1 ")
                     .doesNotContainPattern("red +(170:1|96:1) |blue +150:1");
@@ -280,12 +273,14 @@ class GamesTest {
                             .out())
                     .contains("\"game\":\"blue\"")
                     .doesNotContain("Probe.Count");
-            assertThat(withConfig(server, "call", "--game", "blue", "Probe.Greeting")
+            assertThat(server.nexqWithConfig("call", "--game", "blue", "Probe.Greeting")
                             .succeeds()
                             .out()
                             .strip())
                     .isEqualTo("2");
-            assertThat(withConfig(server, "call", "Probe.Greeting").exitsWith(2).err())
+            assertThat(server.nexqWithConfig("call", "Probe.Greeting")
+                            .exitsWith(2)
+                            .err())
                     .contains("--game", "blue, red");
             assertThat(server.nexq("status", "--game", "rad").exitsWith(2).err())
                     .contains("did you mean red?");
@@ -293,7 +288,7 @@ class GamesTest {
             assertThat(server.nexq("check").succeeds().out()).contains("red: 8 accounts");
 
             server.nexq("kick", pid, "--game", "red").succeeds();
-            Waiting.until("the kick", () -> !red.isOpen());
+            Waiting.untilDisconnected(red);
             assertThat(ask(blue, Probe.GREETING)).isEqualTo(2);
         }
     }
@@ -345,8 +340,7 @@ class GamesTest {
                     .contains(
                             "methods.deny lists 121, which no plugin has",
                             "[red] ConfigChecks: methods turns all of protocol 11 off");
-            assertThat(withConfig(
-                                    server,
+            assertThat(server.nexqWithConfig(
                                     "call",
                                     "--game",
                                     "red",

@@ -102,6 +102,13 @@ public final class RealServer implements AutoCloseable {
         return Objects.requireNonNull(supervisor, "the server has not been run");
     }
 
+    /** As {@link #nexq}, for a command that acts as a client, and so needs the config. */
+    public Command nexqWithConfig(String command, String... arguments) {
+        return nexq(
+                command,
+                Stream.concat(configArguments().stream(), Stream.of(arguments)).toArray(String[]::new));
+    }
+
     /**
      * Starts a command on this server's state directory, and does not wait for it. One that serves, and {@code check},
      * gets this server's config too.

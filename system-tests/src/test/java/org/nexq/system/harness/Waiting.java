@@ -1,10 +1,12 @@
 package org.nexq.system.harness;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.awaitility.core.ConditionFactory;
+import org.nexq.client.NexClient;
 
 /** Waits that are patient enough for a busy machine. */
 public final class Waiting {
@@ -24,5 +26,11 @@ public final class Waiting {
 
     public static void until(String what, Callable<Boolean> condition) {
         patiently(what).until(condition);
+    }
+
+    /** A client also closes by itself after a silence, so this checks the cause too. */
+    public static void untilDisconnected(NexClient client) {
+        until("the client is disconnected", () -> !client.isOpen());
+        assertThatThrownBy(() -> client.call(1, 1, new byte[0])).hasMessageContaining("the server closed it");
     }
 }

@@ -131,7 +131,7 @@ class OperatorTest {
 
             assertThat(server.nexq("kick", "10000").succeeds().out()).isEqualTo("Closed 1 connection.\n");
 
-            Waiting.until("the player is disconnected", () -> !player.isOpen());
+            Waiting.untilDisconnected(player);
             assertThat(stranger.isOpen()).isTrue();
             assertThat(server.metrics().sum("nexq_connections_closed_total", "reason", "kicked"))
                     .isEqualTo(1);
@@ -153,10 +153,9 @@ class OperatorTest {
 
     @Test
     void theMetricsCountWhatTheLoadGeneratorDid() throws IOException {
-        List<String> arguments = new ArrayList<>(server.configArguments());
-        arguments.addAll(List.of("echo", "--connections=10", "--rate=500", "--warm-up=0s", "--time=1s", "--json"));
 
-        long calls = json(server.nexq("bench", arguments.toArray(String[]::new)))
+        long calls = json(server.nexqWithConfig(
+                        "bench", "echo", "--connections=10", "--rate=500", "--warm-up=0s", "--time=1s", "--json"))
                 .get("total_calls")
                 .asLong();
 

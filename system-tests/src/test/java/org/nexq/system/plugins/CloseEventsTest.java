@@ -20,6 +20,7 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.nexq.client.NexClient;
 import org.nexq.system.harness.Processes;
 import org.nexq.system.harness.RealServer;
+import org.nexq.system.harness.Rows;
 import org.nexq.system.harness.Waiting;
 import org.nexq.system.plugins.Consoles.Console;
 import org.nexq.testsupport.TemporaryPostgres;
@@ -75,7 +76,7 @@ class CloseEventsTest {
                 call(ann, LobbyPlugin.KICK, connection);
 
                 assertClosed(connection, "KICKED");
-                Waiting.until("the client has been told", () -> !ann.isOpen());
+                Waiting.untilDisconnected(ann);
             }
         }
 
@@ -181,8 +182,7 @@ class CloseEventsTest {
             assertThat(isSeated(connection)).isTrue();
             server.run();
 
-            assertThat(LobbyClient.column(database, "SELECT number FROM numbers"))
-                    .containsAll(confirmed);
+            assertThat(Rows.firstColumn(database, "SELECT number FROM numbers")).containsAll(confirmed);
             Waiting.until("the plugin has been told of the restart", () -> !isSeated(connection));
             assertThat(reasons(connection)).isEmpty();
         }
@@ -196,12 +196,12 @@ class CloseEventsTest {
     }
 
     private static boolean isSeated(long connection) {
-        return !LobbyClient.column(database, "SELECT pid FROM seats WHERE connection_id = " + connection)
+        return !Rows.firstColumn(database, "SELECT pid FROM seats WHERE connection_id = " + connection)
                 .isEmpty();
     }
 
     private static List<String> reasons(long connection) {
-        return LobbyClient.column(database, "SELECT reason FROM closes WHERE connection_id = " + connection);
+        return Rows.firstColumn(database, "SELECT reason FROM closes WHERE connection_id = " + connection);
     }
 
     private static void assertClosed(long connection, String reason) {

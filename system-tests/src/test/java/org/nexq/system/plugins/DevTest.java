@@ -79,7 +79,7 @@ class DevTest {
 
                 server.nexq("stop").succeeds();
                 dev.succeeds();
-                Waiting.until("the client has been told", () -> !ann.isOpen());
+                Waiting.untilDisconnected(ann);
             }
         }
     }

@@ -2,11 +2,6 @@ package org.nexq.system.plugins;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -46,20 +41,6 @@ final class LobbyClient {
 
     static long nextNews(NexClient client) {
         return new NexReader(client.nextPush(Waiting.PATIENCE).body(), client.encoding()).u64();
-    }
-
-    /** The first column of a query, read past the server. */
-    static List<String> column(String url, String query) {
-        try (Connection connection = DriverManager.getConnection(url);
-                ResultSet rows = connection.createStatement().executeQuery(query)) {
-            List<String> values = new ArrayList<>();
-            while (rows.next()) {
-                values.add(rows.getString(1));
-            }
-            return values;
-        } catch (SQLException e) {
-            throw new IllegalStateException(e);
-        }
     }
 
     /** Kills every process of the server amid a client's writes, and returns those that were answered with success. */

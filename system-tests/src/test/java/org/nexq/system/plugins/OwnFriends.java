@@ -9,7 +9,7 @@ import org.nexq.api.Protocol;
 import org.nexq.api.Setup;
 import org.nexq.api.store.Migration;
 
-/** As the example of release 1.0.0, it has the name and the hook of a plugin that came later. */
+/** A user's plugin with the same name and hook as the stock {@code friends}. */
 @Protocol(id = 160)
 public final class OwnFriends implements Plugin {
     @Override

@@ -27,6 +27,7 @@ import org.nexq.client.NexClient;
 import org.nexq.model.NexReader;
 import org.nexq.model.NexWriter;
 import org.nexq.system.harness.RealServer;
+import org.nexq.system.harness.Rows;
 import org.nexq.system.harness.Waiting;
 import org.nexq.system.plugins.Consoles.Console;
 
@@ -169,7 +170,7 @@ class SharedStateTest {
     }
 
     private static List<String> numbers() {
-        return LobbyClient.column(
+        return Rows.firstColumn(
                 "jdbc:sqlite:" + server.state().database(), "SELECT number FROM numbers ORDER BY number");
     }
 

@@ -30,7 +30,7 @@ class TokenDueTest {
                 assertThat(server.status().front().online()).isZero();
                 assertThat(server.ask(new ControlRequest.Kick(null, 10_000L, null), Integer.class))
                         .isOne();
-                Waiting.until("the kick arrives", () -> !impostor.isOpen());
+                Waiting.untilDisconnected(impostor);
             }
 
             try (NexClient first = server.login(1)) {
@@ -39,7 +39,7 @@ class TokenDueTest {
 
                 // This login disconnects the first, and its own ticket must outlive that.
                 try (NexClient second = server.login(1)) {
-                    Waiting.until("the first connection ends", () -> !first.isOpen());
+                    Waiting.untilDisconnected(first);
                     show(second, 10_001);
                     Waiting.until(
                             "the close event has run", () -> events(second).contains("-10001"));

@@ -2,15 +2,13 @@ package org.nexq.system.pool;
 
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.nexq.client.NexClient;
 import org.nexq.model.NexReader;
 import org.nexq.system.harness.RealServer;
+import org.nexq.system.harness.Rows;
 
 /** What the {@link Journal} has written and pushed, as seen from outside the server. */
 final class JournalRows {
@@ -40,17 +38,7 @@ final class JournalRows {
     }
 
     static List<Long> select(String url, String sql) {
-        try (Connection connection = DriverManager.getConnection(url);
-                Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery(sql)) {
-            List<Long> values = new ArrayList<>();
-            while (rows.next()) {
-                values.add(rows.getLong(1));
-            }
-            return values;
-        } catch (SQLException e) {
-            throw new IllegalStateException(e);
-        }
+        return Rows.firstColumn(url, sql).stream().map(Long::valueOf).toList();
     }
 
     /** Takes the ids that were pushed to a client. A call goes first, whose reply follows them all. */

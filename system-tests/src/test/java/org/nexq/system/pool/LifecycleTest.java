@@ -28,7 +28,7 @@ class LifecycleTest {
                         () -> assertThat(Processes.signal(-run.pid(), "INT")).isTrue());
                 run.succeeds();
                 assertThat(server.sandbox().processes()).isEmpty();
-                assertThat(client.isOpen()).isFalse();
+                Waiting.untilDisconnected(client);
                 assertThat(run.err()).doesNotContain(" ERROR ");
             }
         }

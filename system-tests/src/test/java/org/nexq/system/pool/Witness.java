@@ -17,8 +17,8 @@ import org.nexq.api.Push;
 import org.nexq.api.Setup;
 
 /**
- * Handlers that note each start and end in a file of their worker's, which no kill can take back. Each is given the
- * call's id and a time in milliseconds, and answers with the id.
+ * Handlers that answer with the call's id. Most note their start and end in a file of their worker's, which no kill
+ * can take back.
  */
 public class Witness implements Plugin {
     static final int PROTOCOL = 200;

@@ -70,13 +70,10 @@ public final class LobbyCalls {
 
     /** Joins a lobby that has no password. */
     public static void join(NexClient client, long gid) {
-        join(client, gid, "");
-    }
 
-    public static void join(NexClient client, long gid, String password) {
         NexWriter out = writer(client).beginStructure(0).u32(gid);
         out.list(List.<Long>of(), NexWriter::pid).u32(0).u32(0).u8(0);
-        out.string(password).string("").string("").u16(1).endStructure();
+        out.string("").string("").string("").u16(1).endStructure();
         client.call(EXTENSION, 39, out.toByteArray());
     }
 

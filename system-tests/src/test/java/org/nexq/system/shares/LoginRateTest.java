@@ -26,7 +26,7 @@ class LoginRateTest {
             }
 
             assertThatThrownBy(() -> client.call(10, 1, name)).hasMessageContaining("RendezVous::LimitExceeded");
-            Waiting.until("the server has disconnected the client", () -> !client.isOpen());
+            Waiting.untilDisconnected(client);
         }
     }
 }

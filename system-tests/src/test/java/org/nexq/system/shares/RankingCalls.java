@@ -1,7 +1,6 @@
 package org.nexq.system.shares;
 
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.nexq.client.NexClient;
 import org.nexq.model.Codec;
 import org.nexq.model.DateTime;
@@ -67,11 +66,8 @@ public final class RankingCalls {
 
     /** Uploads a score in two groups. Higher is better, and it always replaces the player's last one. */
     public static void upload(NexClient client, long category, long score, long uniqueId) {
-        client.call(PROTOCOL, 1, uploadRequest(client, category, score, uniqueId));
-    }
-
-    public static CompletableFuture<byte[]> uploadAsync(NexClient client, long category, long score, long uniqueId) {
-        return client.callAsync(PROTOCOL, 1, uploadRequest(client, category, score, uniqueId));
+        var request = new UploadScore(new Score(category, score, DESCENDING, ALWAYS_UPDATE, new byte[2], 0), uniqueId);
+        client.call(PROTOCOL, 1, Codec.of(UploadScore.class).encode(request, client.encoding(PROTOCOL)));
     }
 
     /** A category without scores is {@code Ranking::NotFound}. */
@@ -87,10 +83,5 @@ public final class RankingCalls {
         var attributes = new Attributes(ALL_GROUPS_AND_PARAM, new byte[] {group, group, group, group}, value);
         var request = new ChangeAllAttributes(attributes, uniqueId);
         client.call(PROTOCOL, 8, Codec.of(ChangeAllAttributes.class).encode(request, client.encoding(PROTOCOL)));
-    }
-
-    private static byte[] uploadRequest(NexClient client, long category, long score, long uniqueId) {
-        var data = new Score(category, score, DESCENDING, ALWAYS_UPDATE, new byte[2], 0);
-        return Codec.of(UploadScore.class).encode(new UploadScore(data, uniqueId), client.encoding(PROTOCOL));
     }
 }

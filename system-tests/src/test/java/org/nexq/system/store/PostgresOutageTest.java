@@ -140,7 +140,7 @@ class PostgresOutageTest {
                 List<NexClient> readers = Parallel.map(READERS, 2, server::login);
                 call(readers.get(0), Notes.COUNT);
 
-                Processes.signal(pooler.pid(), "STOP");
+                assertThat(Processes.signal(pooler.pid(), "STOP")).isTrue();
                 var reads = readers.stream()
                         .map(reader -> reader.callAsync(Notes.PROTOCOL, Notes.COUNT, new byte[0]))
                         .toList();

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -77,9 +76,6 @@ class CallTest {
     }
 
     private static Command call(String... arguments) {
-        return server.nexq(
-                "call",
-                Stream.concat(server.configArguments().stream(), Stream.of(arguments))
-                        .toArray(String[]::new));
+        return server.nexqWithConfig("call", arguments);
     }
 }
