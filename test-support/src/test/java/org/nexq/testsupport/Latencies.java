@@ -1,10 +1,20 @@
 package org.nexq.testsupport;
 
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Times calls for a benchmark. */
 public final class Latencies {
     private Latencies() {}
+
+    /** Makes the call once for each subject. */
+    public static <T> void print(String what, List<T> subjects, Consumer<T> call) {
+        print(
+                what,
+                subjects.stream()
+                        .<Runnable>map(subject -> () -> call.accept(subject))
+                        .toList());
+    }
 
     /** Runs each call once, and prints the median and the 99th percentile. */
     public static void print(String what, List<Runnable> calls) {

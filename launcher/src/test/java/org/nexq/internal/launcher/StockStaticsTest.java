@@ -47,10 +47,12 @@ class StockStaticsTest {
     private static boolean canChange(Field field) throws IllegalAccessException {
         field.setAccessible(true);
         return !Modifier.isFinal(field.getModifiers())
+                || field.getType().isArray()
                 || field.get(null)
                         .getClass()
                         .getName()
-                        .matches(".*(Hash|Tree|Linked|Array|Concurrent|Atomic|Cache|ThreadLocal)[^.]*");
+                        .matches(
+                                ".*(Hash|Tree|Linked|Array|Concurrent|Atomic|Cache|ThreadLocal|Synchronized|EnumMap|EnumSet|Adder|Builder|BitSet)[^.]*");
     }
 
     private static List<String> classesBeside(Class<?> type) throws IOException, URISyntaxException {

@@ -3,6 +3,7 @@ package org.nexq.internal.lane;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.hamcrest.Matchers.equalTo;
 import static org.nexq.internal.lane.LaneRig.MIB;
 import static org.nexq.internal.lane.LaneRig.into;
 import static org.nexq.internal.lane.LaneRig.messages;
@@ -135,14 +136,17 @@ class LaneTest {
 
     @Test
     void anEndThatMaySpinSleepsOnlyAfterThatLong(@TempDir Path root) throws IOException {
-        Duration spin = Duration.ofMillis(50);
+        Duration spin = Duration.ofMillis(500);
         try (LaneRig spinning = new LaneRig(root, new QueueConfig(16 * MIB, 0, spin))) {
             LaneRig.Pair ends = spinning.connect();
             long startNs = System.nanoTime();
             ends.worker().write(HELLO);
             ends.worker().flush();
 
-            await().until(ends.worker().lane::trySleep);
+            await().pollInSameThread()
+                    .pollDelay(Duration.ZERO)
+                    .pollInterval(Duration.ofMillis(1))
+                    .until(ends.worker().lane::trySleep);
 
             assertThat(Duration.ofNanos(System.nanoTime() - startNs)).isGreaterThanOrEqualTo(spin);
             ends.worker().write(HELLO);
@@ -220,6 +224,7 @@ class LaneTest {
     void aCallIsEitherStartedOrRevokedNeverBoth() {
         int calls = 20_000;
         AtomicInteger offered = new AtomicInteger();
+        AtomicInteger lastStarted = new AtomicInteger();
         BitSet revoked = new BitSet();
         CompletableFuture<BitSet> starts = CompletableFuture.supplyAsync(
                 () -> {
@@ -227,6 +232,7 @@ class LaneTest {
                     for (int sequence = offered.get(); sequence <= calls; sequence = offered.get()) {
                         if (sequence > 0 && worker.tryStart(3, sequence)) {
                             started.set(sequence);
+                            lastStarted.set(sequence);
                         }
                     }
                     return started;
@@ -235,6 +241,10 @@ class LaneTest {
         for (int sequence = 1; sequence <= calls; sequence++) {
             front.offer(3, sequence);
             offered.set(sequence);
+            if (sequence % 1000 == 1) {
+                // Otherwise the other thread might get no core until the race is over.
+                await().pollInterval(Duration.ofMillis(1)).untilAtomic(lastStarted, equalTo(sequence));
+            }
             for (int wait = sequence % 8; wait > 0; wait--) {
                 Thread.onSpinWait();
             }
@@ -243,6 +253,7 @@ class LaneTest {
         offered.set(calls + 1);
 
         BitSet started = starts.join();
+        assertThat(List.of(started, revoked)).noneMatch(BitSet::isEmpty);
         assertThat(started.intersects(revoked)).isFalse();
         assertThat(started.cardinality() + revoked.cardinality()).isEqualTo(calls);
     }

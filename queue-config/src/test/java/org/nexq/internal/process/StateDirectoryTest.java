@@ -11,8 +11,15 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.HexFormat;
-import java.util.stream.IntStream;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -52,14 +59,26 @@ class StateDirectoryTest {
     }
 
     @Test
-    void thoseWhoStartTogetherAgreeOnOneSecret() {
+    void thoseWhoStartTogetherAgreeOnOneSecret() throws Exception {
         StateDirectory state = StateDirectory.create(temp);
 
-        assertThat(IntStream.range(0, 16)
-                        .parallel()
-                        .mapToObj(i -> HexFormat.of().formatHex(state.serverSecret(null)))
-                        .distinct())
-                .hasSize(1);
+        CyclicBarrier start = new CyclicBarrier(16);
+        Callable<String> starter = () -> {
+            start.await();
+            return HexFormat.of().formatHex(state.serverSecret(null));
+        };
+        ExecutorService threads = Executors.newCachedThreadPool();
+
+        Set<String> secrets = new HashSet<>();
+        try {
+            for (Future<String> secret : threads.invokeAll(Collections.nCopies(start.getParties(), starter))) {
+                secrets.add(secret.get());
+            }
+        } finally {
+            threads.shutdown();
+        }
+
+        assertThat(secrets).hasSize(1);
     }
 
     @Test

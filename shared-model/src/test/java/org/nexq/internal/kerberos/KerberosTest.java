@@ -155,10 +155,11 @@ class KerberosTest {
     }
 
     @Test
-    void theServerKeyDependsOnTheSecretAlone() {
+    void theServerKeyDependsOnTheSecretAndTheGame() {
         assertThat(Keys.serverKey(new byte[32], ""))
                 .hasSize(16)
                 .isEqualTo(Keys.serverKey(new byte[32], ""))
-                .isNotEqualTo(Keys.serverKey(SERVER_KEY, ""));
+                .isNotEqualTo(Keys.serverKey(SERVER_KEY, ""))
+                .isNotEqualTo(Keys.serverKey(new byte[32], "red"));
     }
 }

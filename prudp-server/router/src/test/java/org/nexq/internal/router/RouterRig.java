@@ -61,7 +61,7 @@ final class RouterRig implements Clients, AutoCloseable {
     static final int BLOCKING = 1;
     static final int NON_BLOCKING = 2;
     static final int GROUPED = 3;
-    static final int ONE_WAY = 4;
+
     static final int HOLDS_PUSHES = 5;
     static final int PARTITIONED = 6;
 
@@ -219,7 +219,6 @@ final class RouterRig implements Clients, AutoCloseable {
                                 method(protocol, BLOCKING),
                                 method(protocol, NON_BLOCKING),
                                 method(protocol, GROUPED),
-                                method(protocol, ONE_WAY),
                                 method(protocol, HOLDS_PUSHES),
                                 method(protocol, PARTITIONED),
                                 method(TICKET_GRANTING, BLOCKING)),
@@ -348,7 +347,7 @@ final class RouterRig implements Clients, AutoCloseable {
                 "M" + id,
                 "plugin" + protocol,
                 EnumSet.allOf(Endpoint.class),
-                id == ONE_WAY,
+                false,
                 id == NON_BLOCKING,
                 id == HOLDS_PUSHES,
                 id == GROUPED || id == PARTITIONED ? "g" : null,

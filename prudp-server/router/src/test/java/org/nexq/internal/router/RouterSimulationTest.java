@@ -15,11 +15,14 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.nexq.internal.envelope.CommitId;
 import org.nexq.internal.envelope.ToWorker;
+import org.nexq.internal.log.Logging;
 import org.nexq.internal.router.RouterRig.ScriptedWorker;
 import org.nexq.internal.router.calls.CallQueue;
 import org.nexq.model.ResultCode;
@@ -29,6 +32,17 @@ import org.nexq.model.ResultCode;
  */
 class RouterSimulationTest {
     private static final int[] METHODS = {RouterRig.BLOCKING, RouterRig.NON_BLOCKING, RouterRig.GROUPED};
+
+    /** The simulation causes timeouts, refusals and lost workers on purpose. */
+    @BeforeAll
+    static void hideWarnings() {
+        Logging.setLevel(Router.class.getPackageName(), "ERROR");
+    }
+
+    @AfterAll
+    static void showWarnings() {
+        Logging.setLevel(Router.class.getPackageName(), "INFO");
+    }
 
     @ParameterizedTest(name = "a handover at every step: {0}")
     @ValueSource(booleans = {false, true})
@@ -48,7 +62,12 @@ class RouterSimulationTest {
         if (seeds >= 30) {
             assertThat(outcomes)
                     .contains(
-                            "ok", "recovered", "Core::OperationAborted", "Core::Timeout", "RendezVous::LimitExceeded");
+                            "ok",
+                            "recovered",
+                            "rolled back",
+                            "Core::OperationAborted",
+                            "Core::Timeout",
+                            "RendezVous::LimitExceeded");
         }
     }
 

@@ -261,6 +261,9 @@ class BackupTest {
         assertThatThrownBy(() -> restore(file, target, false, List.of(), FIRST))
                 .hasMessageContainingAll("table public.theirs", "--yes");
         restore(file, target, true, List.of(), FIRST);
+        try (Store store = open(target)) {
+            assertThat(store.hasTable("theirs")).isFalse();
+        }
     }
 
     @ParameterizedTest

@@ -38,6 +38,10 @@ final class Contender {
         output = process.inputReader(UTF_8);
     }
 
+    long pid() {
+        return process.pid();
+    }
+
     void tell(String command) {
         new PrintStream(process.getOutputStream(), true, UTF_8).println(command);
     }

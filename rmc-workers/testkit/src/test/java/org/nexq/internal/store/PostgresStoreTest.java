@@ -163,4 +163,14 @@ class PostgresStoreTest extends StoreContract {
                 .isInstanceOfSatisfying(
                         StoreException.class, e -> assertThat(e.isUnavailable()).isTrue());
     }
+
+    @Override
+    boolean waitsForALock(Contender contender) {
+        try (Transaction transaction = store.transaction()) {
+            return transaction
+                            .query("SELECT count(*) FROM pg_locks WHERE NOT granted")
+                            .one(int.class)
+                    > 0;
+        }
+    }
 }

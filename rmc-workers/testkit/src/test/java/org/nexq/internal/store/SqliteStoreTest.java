@@ -2,6 +2,7 @@ package org.nexq.internal.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -17,6 +18,7 @@ import java.util.logging.SimpleFormatter;
 import java.util.logging.StreamHandler;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.nexq.api.store.Migration;
 import org.nexq.api.store.StoreException;
 
@@ -144,5 +146,11 @@ class SqliteStoreTest extends StoreContract {
         try (Store memory = another(Duration.ofSeconds(30))) {
             assertThatThrownBy(() -> memory.migrate("notes", List.of(NOTES))).hasMessageContaining("must name a file");
         }
+    }
+
+    @Override
+    boolean waitsForALock(Contender contender) throws IOException {
+        assumeTrue(OS.LINUX.isCurrentOs(), "reads /proc/locks");
+        return WriterTurnTest.waitsForATurn(contender.pid());
     }
 }

@@ -3,6 +3,7 @@ package org.nexq.internal.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -49,6 +50,8 @@ abstract class StoreContract {
     Store store;
 
     abstract String newDatabase();
+
+    abstract boolean waitsForALock(Contender contender) throws IOException;
 
     @BeforeEach
     void open() {
@@ -295,11 +298,16 @@ abstract class StoreContract {
     void aWaitForALockEndsAtTheTimeoutAndHarmsNothing() {
         try (Store impatient = another(Duration.ofMillis(500))) {
             impatient.migrate("notes", List.of(NOTES));
+            // The pool's first connection may take longer than this timeout.
+            await().atMost(Duration.ofSeconds(60))
+                    .ignoreException(StoreException.class)
+                    .untilAsserted(() -> lock(impatient));
             commit(sql -> {
                 sql.lock("name");
                 CompletableFuture<Void> waiting = CompletableFuture.runAsync(() -> lock(impatient));
                 assertThatThrownBy(waiting::join)
                         .cause()
+                        .hasMessageFindingMatch("statement timeout|has been writing for")
                         .isInstanceOfSatisfying(
                                 StoreException.class,
                                 e -> assertThat(e.isUnavailable()).isTrue());
@@ -369,6 +377,7 @@ abstract class StoreContract {
             contenders.get(0).tell("hold");
             contenders.get(0).expect("holding");
             contenders.get(1).tell("count");
+            await().atMost(Duration.ofSeconds(20)).until(() -> waitsForALock(contenders.get(1)));
             contenders.get(0).close();
             contenders.get(1).expect("counted");
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.awaitility.Awaitility.await;
 
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,10 +43,7 @@ class WriterTurnTest {
                         blue.toString())
                 .start();
         try {
-            Pattern waits = Pattern.compile("-> POSIX +ADVISORY +WRITE " + other.pid() + " ");
-            await().atMost(PATIENCE)
-                    .until(() -> waits.matcher(Files.readString(Path.of("/proc/locks")))
-                            .find());
+            await().atMost(PATIENCE).until(() -> waitsForATurn(other.pid()));
             try (FileChannel plain = FileChannel.open(red, StandardOpenOption.WRITE)) {
                 assertThatIOException().as("the kernel sees a deadlock").isThrownBy(plain::lock);
             }
@@ -69,5 +67,11 @@ class WriterTurnTest {
             WriterTurn.on(file).release();
             return null;
         });
+    }
+
+    static boolean waitsForATurn(long pid) throws IOException {
+        return Pattern.compile("-> POSIX +ADVISORY +WRITE " + pid + " ")
+                .matcher(Files.readString(Path.of("/proc/locks")))
+                .find();
     }
 }

@@ -24,7 +24,7 @@ import org.nexq.internal.envelope.ToWorker;
 import org.nexq.internal.lane.Lane;
 import org.nexq.internal.lane.LaneStore;
 
-/** Each call's method, slot and ticket are the same number here. */
+/** Each call's method, slot and sequence are the same number here. */
 class TraceReaderTest {
     private static final byte[] PEER = new Peer(
                     1, 1, 1000, Endpoint.SECURE, 4, new InetSocketAddress(InetAddress.getLoopbackAddress(), 1))

@@ -115,6 +115,8 @@ class AdminServerTest {
             }
 
             assertThat(ask("GET /healthz", "localhost")).startsWith("HTTP/1.1 200");
+            // It was closed before that answer, and not by the time limit of all sockets.
+            idle.get(0).setSoTimeout(2000);
             assertThat(idle.get(0).getInputStream().read()).isEqualTo(-1);
         } finally {
             for (Socket socket : idle) {

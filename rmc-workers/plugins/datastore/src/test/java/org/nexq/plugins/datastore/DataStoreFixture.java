@@ -18,7 +18,7 @@ import org.nexq.testkit.TestPlayer;
 import org.nexq.testkit.TestServer;
 import org.nexq.testsupport.TemporaryPostgres;
 
-/** The plugin on either database. Players whose pids end in the same digit are friends. */
+/** The plugin on either database. Among the pids 1000 to 1019, those that end in the same digit are friends. */
 abstract class DataStoreFixture {
     static final byte[] FILE = {1, 2, 3};
 

@@ -323,11 +323,13 @@ class DataStorePluginTest extends DataStoreFixture {
 
     @Test
     void aTagCountsOnceHoweverOftenASearchRepeatsIt() {
+        TestPlayer ann = server.connect(1000);
+        long id = post(ann, FILE, HIDDEN, NONE);
+        ann.call("ChangeMeta", change(id, 0x20, "", Permission.PUBLIC, List.of("a")));
+
         SearchParam search = SearchParam.ofPublic().withTags(Collections.nCopies(2000, "a"));
-        assertThat(server.connect(1000)
-                        .call("SearchObject", search)
-                        .as(SearchResult.class)
-                        .objects())
-                .isEmpty();
+        assertThat(ann.call("SearchObject", search).as(SearchResult.class).objects())
+                .map(MetaInfo::dataId)
+                .containsExactly(id);
     }
 }

@@ -8,8 +8,10 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -18,6 +20,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.nexq.api.store.SqlDialect;
+import org.nexq.model.NexException;
+import org.nexq.model.ResultCode;
 import org.nexq.testkit.TestPlayer;
 import org.nexq.testsupport.TemporaryPostgres;
 
@@ -48,7 +52,11 @@ class PartitionRacesTest extends MatchmakingFixture {
         TestPlayer first = server.connect(7);
         TestPlayer second = server.connect(7);
 
-        together(() -> join(first, one), () -> join(second, other));
+        assertThat(together(() -> join(first, one), () -> join(second, other)))
+                .singleElement()
+                .isInstanceOfSatisfying(
+                        NexException.class,
+                        e -> assertThat(e.result()).isEqualTo(ResultCode.RENDEZVOUS_LIMIT_EXCEEDED));
 
         assertThat(number("SELECT count(*) FROM matchmaking_seats WHERE pid = 7"))
                 .isEqualTo(1);
@@ -59,7 +67,8 @@ class PartitionRacesTest extends MatchmakingFixture {
         TestPlayer first = server.connect(7);
         TestPlayer second = server.connect(7);
 
-        together(() -> match(first, terms().mode(1)), () -> match(second, terms().mode(2)));
+        assertThat(together(() -> match(first, terms().mode(1)), () -> match(second, terms().mode(2))))
+                .isEmpty();
 
         assertThat(number("SELECT count(*) FROM matchmaking_seats WHERE pid = 7"))
                 .isEqualTo(1);
@@ -86,15 +95,22 @@ class PartitionRacesTest extends MatchmakingFixture {
                 .isEqualTo(1);
     }
 
-    private void together(Runnable... calls) throws Exception {
+    /** Returns the failures. */
+    private List<Throwable> together(Runnable... calls) throws Exception {
         execute("LOCK TABLE matchmaking_seats IN SHARE MODE");
         List<CompletableFuture<Void>> running =
                 Stream.of(calls).map(PartitionRacesTest::start).toList();
         awaitBlocked(calls.length);
         gate.commit();
+        List<Throwable> failures = new ArrayList<>();
         for (CompletableFuture<Void> call : running) {
-            call.exceptionally(refused -> null).get(10, TimeUnit.SECONDS);
+            try {
+                call.get(10, TimeUnit.SECONDS);
+            } catch (ExecutionException e) {
+                failures.add(e.getCause());
+            }
         }
+        return failures;
     }
 
     private static CompletableFuture<Void> start(Runnable call) {

@@ -62,12 +62,12 @@ class RankingBenchmark {
             player.call(
                     112, 1, new ScoreData(category, category, Order.DESCENDING, UpdateMode.ALWAYS, new byte[4], 0), 0);
         }
-        time("ChangeAllAttributes", Collections.nCopies(15, player), same -> {
+        Latencies.print("ChangeAllAttributes", Collections.nCopies(15, player), same -> {
             byte[] groups = new byte[4];
             random.nextBytes(groups);
             same.call(112, 8, new ScoreAttributes(0x1F, groups, 1), 0);
         });
-        time("DeleteAllScores", Collections.nCopies(5, player), same -> same.call(112, 3, 0));
+        Latencies.print("DeleteAllScores", Collections.nCopies(5, player), same -> same.call(112, 3, 0));
     }
 
     private byte[] groups() {
@@ -100,14 +100,6 @@ class RankingBenchmark {
 
     private static void timeWarm(String what, List<TestPlayer> players, Consumer<TestPlayer> call) {
         players.subList(0, WARM_UP).forEach(call);
-        time(what, players, call);
-    }
-
-    private static void time(String what, List<TestPlayer> players, Consumer<TestPlayer> call) {
-        Latencies.print(
-                what,
-                players.stream()
-                        .<Runnable>map(player -> () -> call.accept(player))
-                        .toList());
+        Latencies.print(what, players, call);
     }
 }

@@ -52,7 +52,7 @@ class RankingPluginTest {
     private static final long CATEGORY = 0xFFFF_FFFFL;
     private static final OrderParam TEN = new OrderParam(Ties.SHARED, 255, 0, 2, 0, 10);
 
-    /** Every player's friends are those with an even pid. Pid 1000 was issued the ids 100,000 to 100,099, and so on. */
+    /** Everyone's friends are 1002, 1004 and 1006. Pid 1000 was issued the ids 100,000 to 100,099, and so on. */
     private static final class Hooks implements Plugin {
         @Override
         public String name() {

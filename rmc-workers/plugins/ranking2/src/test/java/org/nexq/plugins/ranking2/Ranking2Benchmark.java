@@ -2,13 +2,11 @@ package org.nexq.plugins.ranking2;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,12 +50,12 @@ class Ranking2Benchmark extends Ranking2Fixture {
         timeReads("to warm up", players, 0);
         timeReads("before the reset", players, 0);
 
-        nextDay();
-        time("upload, just after it", players, player -> put(player, random.nextInt(1_000_000)));
+        passDays(1);
+        Latencies.print("upload, just after it", players, player -> put(player, random.nextInt(1_000_000)));
         timeReads("the last season", players, 1);
         timeReads("the new season", players, 0);
 
-        nextDay();
+        passDays(1);
         players.forEach(player -> put(player, random.nextInt(1_000_000)));
         long before = storedScores();
         AtomicBoolean done = new AtomicBoolean();
@@ -81,32 +79,18 @@ class Ranking2Benchmark extends Ranking2Fixture {
                 1);
     }
 
-    private void nextDay() {
-        server.sql(sql -> sql.update(
-                "UPDATE ranking2_seasons SET current_at = current_at - ?",
-                Duration.ofDays(1).toMillis()));
-    }
-
     private static void timeReads(String when, List<TestPlayer> players, int seasonsBack) {
-        time(
+        Latencies.print(
                 "top 100, " + when,
                 players,
                 player -> assertThat(read(player, GetParam.Mode.RANGE, 0, 100, seasonsBack)
                                 .ranks())
                         .hasSize(100));
-        time(
+        Latencies.print(
                 "own rank, " + when,
                 players,
                 player -> assertThat(read(player, GetParam.Mode.OWN, 0, 1, seasonsBack)
                                 .ranks())
                         .hasSize(1));
-    }
-
-    private static void time(String what, List<TestPlayer> players, Consumer<TestPlayer> call) {
-        Latencies.print(
-                what,
-                players.stream()
-                        .<Runnable>map(player -> () -> call.accept(player))
-                        .toList());
     }
 }

@@ -1,6 +1,7 @@
 package org.nexq.plugins.ranking2;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -87,5 +88,12 @@ abstract class Ranking2Fixture {
     long storedScores() {
         return server.sql(
                 sql -> sql.query("SELECT count(*) FROM ranking2_scores").one(long.class));
+    }
+
+    /** The job would run thousands of times in a day, so the seasons are aged instead. */
+    void passDays(int days) {
+        server.sql(sql -> sql.update(
+                "UPDATE ranking2_seasons SET current_at = current_at - ?",
+                Duration.ofDays(days).toMillis()));
     }
 }

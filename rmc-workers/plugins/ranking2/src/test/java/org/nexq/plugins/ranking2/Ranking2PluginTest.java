@@ -23,13 +23,6 @@ class Ranking2PluginTest extends Ranking2Fixture {
                 .toList();
     }
 
-    /** The job would run thousands of times in a day, so the seasons are aged instead. */
-    private void passDays(int days) {
-        server.sql(sql -> sql.update(
-                "UPDATE ranking2_seasons SET current_at = current_at - ?",
-                Duration.ofDays(days).toMillis()));
-    }
-
     @Test
     void aResetStartsAnEmptyBoardAndOldSeasonsLastAsLongAsTheyCanBeRead() {
         describe("reset: daily, past-seasons: 1");

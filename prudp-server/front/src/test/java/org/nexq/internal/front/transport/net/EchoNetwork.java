@@ -11,8 +11,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import org.nexq.client.Connector;
@@ -28,6 +30,8 @@ import org.nexq.internal.status.Metric;
 
 /** The real listeners on a thread of their own, with an echo in place of the front. */
 final class EchoNetwork implements AutoCloseable, ConnectionListener {
+    private static final Set<Integer> GIVEN_PORTS = ConcurrentHashMap.newKeySet();
+
     static final Duration PATIENCE = Duration.ofSeconds(60);
 
     final Config config;
@@ -59,14 +63,16 @@ final class EchoNetwork implements AutoCloseable, ConnectionListener {
         }
     }
 
-    /** Returns a port that is free for both UDP and TCP. */
+    /** Returns a port that is free for both UDP and TCP, and never the same one twice. */
     static int freePort() {
         for (int attempt = 1; ; attempt++) {
             try (var tcp = new ServerSocket(0);
                     var udp = new DatagramSocket(tcp.getLocalPort())) {
-                return udp.getLocalPort();
+                if (GIVEN_PORTS.add(udp.getLocalPort())) {
+                    return udp.getLocalPort();
+                }
             } catch (IOException e) {
-                if (attempt == 100) {
+                if (attempt >= 100) {
                     throw new UncheckedIOException(e);
                 }
             }
