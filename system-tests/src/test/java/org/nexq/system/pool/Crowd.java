@@ -26,9 +26,6 @@ import org.nexq.system.harness.Waiting;
 
 /** Players, each with an account of its own, who are logged in, and can keep calling. */
 final class Crowd implements AutoCloseable {
-    /** For calls that wait while the only worker starts, which on a busy machine can outlast the default. */
-    static final String WAIT_FOR_COLD_WORKERS = "limits.waiting-time=80s";
-
     private static final int ACCOUNTS = 256;
 
     final List<NexClient> clients;

@@ -27,7 +27,7 @@ class OutageTest {
     void withEveryWorkerGoneClientsStayConnectedAndAreAnsweredAfterwards() throws InterruptedException {
         // Only pings keep these clients connected through the outage.
         try (RealServer server = Crowd.server()
-                .set("prudp.ping-after=1s", "prudp.close-after=7s", Crowd.WAIT_FOR_COLD_WORKERS)
+                .set("prudp.ping-after=1s", "prudp.close-after=7s")
                 .prepare()) {
             server.nexq("front");
             Command worker = startWorker(server);

@@ -34,10 +34,7 @@ class RedeployTest {
 
     @BeforeAll
     static void start() {
-        server = Crowd.server()
-                .set(Crowd.WAIT_FOR_COLD_WORKERS)
-                .plugin("edition", edition("first"))
-                .start();
+        server = Crowd.server().plugin("edition", edition("first")).start();
 
         crowd = new Crowd(server, 24);
     }

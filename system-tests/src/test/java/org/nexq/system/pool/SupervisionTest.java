@@ -36,7 +36,7 @@ class SupervisionTest {
     @BeforeAll
     static void start() {
         server = Crowd.server()
-                .set("workers.freeze-timeout=3s", "workers.heap=64MiB", Crowd.WAIT_FOR_COLD_WORKERS)
+                .set("workers.freeze-timeout=3s", "workers.heap=64MiB")
                 .start();
         crowd = new Crowd(server, 2);
     }
