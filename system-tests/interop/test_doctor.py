@@ -112,7 +112,7 @@ async def test_refused_logins_and_tickets_are_told_apart(games):
     with refused("RendezVous::InvalidUsername"):
         await ticket(server, 7)
     foreign = await ticket(games["junk"], 1000)
-    await assert_ticket_dropped(server, foreign, "bad_ticket")
+    await assert_ticket_dropped(server, foreign, 'reason="bad_ticket"')
     held = await ticket(server, 1001)
     await server.nexq("kick", 1001, check=False)
     await assert_revoked(server, held)
@@ -135,7 +135,7 @@ async def test_a_stale_ticket_is_named(games):
     inner = kerberos.ServerTicket.decrypt(credentials.ticket.internal, key, settings)
     inner.timestamp = common.DateTime.fromtimestamp(time.time() - 2 * 86400)
     credentials.ticket.internal = inner.encrypt(key, settings)
-    await assert_ticket_dropped(server, credentials, "expired_ticket")
+    await assert_ticket_dropped(server, credentials, 'reason="expired_ticket"')
 
     assert "ticket was stale" in await doctor(games, "tickets")
 

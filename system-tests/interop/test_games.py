@@ -10,7 +10,7 @@ import pytest
 from nintendo.nex import ranking
 from test_stored import TOP, order, table, upload
 
-from harness import Server, eventually, login, player, present, refused, ticket
+from harness import Server, assert_ticket_dropped, login, player, present, refused, ticket
 from harness.lobbies import QUICK_LOGINS, Lobbies
 
 PLUGINS = ("auth", "secure", "nat-traversal", "matchmaking", "ranking")
@@ -77,14 +77,6 @@ async def test_a_ticket_opens_only_its_own_game_even_under_the_same_access_key(t
     red, blue = server.add_game("red"), server.add_game("blue")
     with watched(server):
         credentials = await ticket(red, 1000)
-
-        async def attempt():
-            async with present(blue, credentials):
-                pytest.fail("blue has taken red's ticket")
-
-        async with anyio.create_task_group() as tasks:
-            tasks.start_soon(attempt)
-            await eventually(lambda: server.metric('nexq_packets_dropped_total{game="blue",reason="bad_ticket"}'))
-            tasks.cancel_scope.cancel()
+        await assert_ticket_dropped(blue, credentials, 'game="blue",reason="bad_ticket"')
         async with present(red, credentials):
             pass

@@ -75,12 +75,12 @@ def present(
 
 
 async def assert_revoked(server: Server, credentials: kerberos.Credentials) -> None:
-    await assert_ticket_dropped(server, credentials, "revoked_ticket")
+    await assert_ticket_dropped(server, credentials, 'reason="revoked_ticket"')
 
 
-async def assert_ticket_dropped(server: Server, credentials: kerberos.Credentials, reason: str) -> None:
-    """A refused CONNECT gets no answer, so this waits until the server has counted it."""
-    series = f'nexq_packets_dropped_total{{reason="{reason}"}}'
+async def assert_ticket_dropped(server: Server, credentials: kerberos.Credentials, labels: str) -> None:
+    """A refused CONNECT gets no answer, so this waits until the server has counted it under these labels."""
+    series = f"nexq_packets_dropped_total{{{labels}}}"
     before = server.metric(series)
 
     async def attempt() -> None:

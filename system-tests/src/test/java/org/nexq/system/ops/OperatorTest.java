@@ -153,7 +153,6 @@ class OperatorTest {
 
     @Test
     void theMetricsCountWhatTheLoadGeneratorDid() throws IOException {
-
         long calls = json(server.nexqWithConfig(
                         "bench", "echo", "--connections=10", "--rate=500", "--warm-up=0s", "--time=1s", "--json"))
                 .get("total_calls")

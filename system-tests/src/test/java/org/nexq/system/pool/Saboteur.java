@@ -62,7 +62,6 @@ final class Saboteur {
 
     final RealServer server;
     private final List<NexClient> bulkClients;
-
     private final Random random;
     private int size;
     private long frontPid;

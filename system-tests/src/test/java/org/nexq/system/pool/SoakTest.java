@@ -3,15 +3,12 @@ package org.nexq.system.pool;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.nexq.client.NexClient;
@@ -140,16 +137,18 @@ class SoakTest {
     }
 
     /** Leaves out the uploads. Deleted ones stay for a minute, so their size follows the rate, and they are checked by age. */
-    private static long diskKib(RealServer server) throws IOException {
-        List<String> command = new ArrayList<>(List.of("du", "-skc"));
-        try (Stream<Path> entries = Files.list(server.state().root())) {
-            entries.filter(entry -> !entry.equals(server.state().files()))
-                    .forEach(entry -> command.add(entry.toString()));
-        }
-        var du = server.sandbox().start(Map.of(), command);
+    private static long diskKib(RealServer server) {
+        var du = server.sandbox()
+                .start(
+                        Map.of(),
+                        List.of(
+                                "du",
+                                "-sk",
+                                "--exclude=" + server.state().files(),
+                                server.state().root().toString()));
         du.exitCode();
-        System.out.print("state directory, in KiB:\n" + du.out());
-        List<String> lines = du.out().lines().toList();
-        return Long.parseLong(lines.get(lines.size() - 1).split("\\s")[0]);
+        long kib = Long.parseLong(du.out().split("\\s")[0]);
+        System.out.println("state directory: " + kib + " KiB");
+        return kib;
     }
 }

@@ -70,7 +70,6 @@ public final class LobbyCalls {
 
     /** Joins a lobby that has no password. */
     public static void join(NexClient client, long gid) {
-
         NexWriter out = writer(client).beginStructure(0).u32(gid);
         out.list(List.<Long>of(), NexWriter::pid).u32(0).u32(0).u8(0);
         out.string("").string("").string("").u16(1).endStructure();

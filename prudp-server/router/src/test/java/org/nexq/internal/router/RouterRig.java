@@ -61,7 +61,6 @@ final class RouterRig implements Clients, AutoCloseable {
     static final int BLOCKING = 1;
     static final int NON_BLOCKING = 2;
     static final int GROUPED = 3;
-
     static final int HOLDS_PUSHES = 5;
     static final int PARTITIONED = 6;
 
